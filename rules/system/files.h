@@ -1,0 +1,56 @@
+// Reading, writing and looking at files. Whatever can fail throws a Failure that names the file.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rules/system/hash.h"
+
+namespace kgen {
+
+// Nanoseconds since the epoch.
+using FileTime = std::int64_t;
+
+struct FileStatus {
+  bool is_folder = false;
+  bool is_regular = false;
+  std::int64_t size = 0;
+  FileTime modified = 0;
+  // Differs once the file is edited or replaced, even by an older one.
+  Hash identity = 0;
+};
+
+struct FolderEntry {
+  std::string name;
+  bool is_folder = false;
+  bool is_link = false;
+};
+
+// Follows symbolic links; nothing when the path does not exist.
+std::optional<FileStatus> status_of(const std::string& path);
+// 0 when the path does not exist.
+Hash identity_of(const std::string& path);
+bool is_file(const std::string& path);
+bool is_folder(const std::string& path);
+// Sorted by name; empty when the folder cannot be read.
+std::vector<FolderEntry> list_folder(const std::string& folder);
+
+std::string read_file(const std::string& path);
+std::optional<std::string> try_read_file(const std::string& path);
+
+void make_folders(const std::string& folder);
+// Makes the folder, and renames the file into place so that no reader sees half of it.
+void write_file(const std::string& path, std::string_view content);
+// The same, but an equal file keeps its date. Returns whether it wrote.
+bool write_if_changed(const std::string& path, std::string_view content);
+// Makes the folder of `to`.
+void move_file(const std::string& from, const std::string& to);
+// A file that is already gone is no failure.
+void remove_file(const std::string& path);
+// To the present when `time` is empty.
+void set_modified(const std::string& path, std::optional<FileTime> time = {});
+
+}  // namespace kgen

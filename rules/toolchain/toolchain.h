@@ -1,0 +1,99 @@
+// What is known of one LLVM installation and the ROCm parts beside it, as plain data.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rules/system/hash.h"
+#include "rules/system/text.h"
+
+namespace kgen {
+
+enum class Tool : std::uint8_t { clang, lld, llvm_link, opt, bundler, objcopy, ar };
+
+// The programs' file names, in the order of Tool; `--tool NAME=PATH` takes them.
+inline constexpr std::array<std::string_view, 7> tool_names{
+    "clang", "ld.lld", "llvm-link", "opt", "clang-offload-bundler", "llvm-objcopy", "llvm-ar"};
+
+// Major, minor, patch.
+using Version = std::array<int, 3>;
+
+// Why a part cannot be used: what was tried, and the option or package that mends it.
+struct Problem {
+  std::string message;
+  std::string hint;
+};
+
+struct Program {
+  // Absolute; empty when there is a problem.
+  std::string path;
+  std::optional<Problem> problem;
+  // Covers the program and its shared libraries.
+  Hash identity = 0;
+};
+
+struct Chip {
+  std::string name;
+  // The target features that it has, sorted: sramecc, xnack.
+  Strings features;
+  bool has_device_library = false;
+};
+
+struct DeviceLibraries {
+  std::string folder;
+  std::optional<Problem> problem;
+  // What a clang call needs in order to link them.
+  Strings flags;
+  std::vector<int> code_object_versions;
+  // Covers the libraries' content.
+  Hash identity = 0;
+};
+
+struct HipSdk {
+  std::string root;
+  std::optional<Problem> problem;
+  Version version{};
+  // What every HIP compile needs in order to use these headers and no others, with the mends for
+  // known mismatches. Holds nothing about device libraries or architectures.
+  Strings flags;
+  // The path of libamdhip64, which an SDK may lack.
+  std::string runtime;
+  std::optional<Problem> runtime_problem;
+};
+
+struct Toolchain {
+  // When clang has a problem, nothing else is filled in.
+  std::array<Program, tool_names.size()> programs;
+  // The folder that holds bin/clang.
+  std::string llvm_root;
+  Version llvm_version{};
+  std::string host_triple;
+  std::vector<Chip> chips;
+  std::vector<int> code_object_versions;
+  int default_code_object_version = 0;
+  DeviceLibraries device_libraries;
+  HipSdk hip;
+  // The folders that a HIP compile (or else a C++ one) searches for <headers>, in order; real
+  // paths.
+  Strings system_include_dirs;
+  // Every file and folder whose date changes when any of the above does.
+  Strings watched;
+  // The command-line arguments that choose this toolchain again under any environment.
+  Strings pinned_arguments;
+  // How each part was chosen and what was passed over, a sentence each.
+  Strings reasons;
+
+  const Program& program(Tool tool) const { return programs.at(static_cast<size_t>(tool)); }
+  const std::string& path(Tool tool) const { return program(tool).path; }
+
+  const Chip* find_chip(std::string_view name) const {
+    const auto found = std::ranges::find(chips, name, &Chip::name);
+    return found == chips.end() ? nullptr : &*found;
+  }
+};
+
+}  // namespace kgen

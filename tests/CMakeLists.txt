@@ -1,0 +1,30 @@
+find_package(doctest REQUIRED)
+
+set(KGEN_TEST_SDK "/opt/kgen-sdk" CACHE PATH "The SDK that `./setup test` assembles")
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC kgen_core doctest::doctest)
+target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+set_source_files_properties(support/places.cpp PROPERTIES COMPILE_DEFINITIONS
+  "KGEN_PROGRAM=\"$<TARGET_FILE:kgen>\";KGEN_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";KGEN_BINARY_DIR=\"${PROJECT_BINARY_DIR}\";KGEN_TEST_SDK=\"${KGEN_TEST_SDK}\"")
+# Tests wait for the tools that they run, so optimising them would only lengthen the build.
+target_compile_options(test_support PUBLIC -O0)
+
+# One program for each folder, and one CTest test for each of its *_test.cpp files.
+foreach(suite unit e2e)
+  file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
+  add_executable(${suite}_tests support/main/main.cpp ${sources})
+  target_link_libraries(${suite}_tests PRIVATE test_support)
+  add_dependencies(${suite}_tests kgen)
+  list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+  foreach(source IN LISTS sources)
+    get_filename_component(stem ${source} NAME_WE)
+    string(REGEX REPLACE "_test$" "" name ${stem})
+    add_test(NAME ${suite}.${name} COMMAND ${suite}_tests "--source-file=*/${stem}.cpp")
+    set_tests_properties(${suite}.${name} PROPERTIES
+      LABELS ${suite}
+      ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache
+      FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+  endforeach()
+endforeach()
