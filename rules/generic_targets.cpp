@@ -1,0 +1,28 @@
+#include "rules/generic_targets.h"
+
+#include "rules/system/text.h"
+
+namespace kgen {
+
+// Follows the table "AMDGPU Generic Processors" in LLVM's AMDGPUUsage.
+const std::vector<GenericTarget>& generic_targets() {
+  static const std::vector<GenericTarget> table{
+      {"gfx9-generic", {"gfx900", "gfx902", "gfx904", "gfx906", "gfx909", "gfx90c"}},
+      {"gfx9-4-generic", {"gfx940", "gfx941", "gfx942", "gfx950"}},
+      {"gfx10-1-generic", {"gfx1010", "gfx1011", "gfx1012", "gfx1013"}},
+      {"gfx10-3-generic",
+       {"gfx1030", "gfx1031", "gfx1032", "gfx1033", "gfx1034", "gfx1035", "gfx1036"}},
+      {"gfx11-generic",
+       {"gfx1100", "gfx1101", "gfx1102", "gfx1103", "gfx1150", "gfx1151", "gfx1152", "gfx1153"}},
+      {"gfx12-generic", {"gfx1200", "gfx1201"}}};
+  return table;
+}
+
+std::string_view generic_target_of(std::string_view chip) {
+  for (const GenericTarget& generic : generic_targets()) {
+    if (has(generic.chips, chip)) return generic.name;
+  }
+  return {};
+}
+
+}  // namespace kgen
