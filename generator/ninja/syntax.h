@@ -19,10 +19,12 @@ struct Expression {
 
 // An expression that evaluates to exactly `text`.
 Expression escape(std::string_view text);
-// `path` as a build line spells it.
+// `path` as a Writer's build line spells it. For a variable's value, use `escape`.
 std::string escape_path(std::string_view path);
 // An expression for /bin/sh words that are exactly `arguments`.
 Expression escape_arguments(const Strings& arguments);
+// The words of text that is quoted as by `escape_arguments`, or as Ninja quotes `$in` and `$out`.
+Strings split_arguments(std::string_view text);
 // Why Ninja cannot name this path, or "" when it can.
 std::string path_problem(std::string_view path);
 // Why a command cannot hold this argument, or "" when it can.
@@ -70,8 +72,16 @@ class Writer {
   void default_(Paths paths);
 
  private:
+  void start_line();
+  void end_line(int indent = 0);
+  void add_paths(std::string_view separator, Paths paths);
+  void add_path(std::string_view path);
+  void optional_variable(std::string_view key, const Expression& value);
+
   std::string& output_;
   size_t width_;
+  size_t line_start_ = 0;
+  bool bar_is_defined_ = false;
 };
 
 }  // namespace kgen::ninja

@@ -3,7 +3,9 @@
 
 #include <cstdint>
 #include <exception>
+#include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "generator/yaml/location.h"
@@ -33,7 +35,7 @@ class Diagnostics {
   [[noreturn]] void fatal(Location where, std::string message, std::string hint);
   // Throws Reported when there are errors.
   void stop_on_errors() const;
-  bool has_errors() const;
+  bool has_errors() const { return errors_ > 0; }
 
   const std::vector<Diagnostic>& all() const { return diagnostics_; }
   // Each as `file:line:col: error: message`, the line, a caret and `hint: ...`; one without a
@@ -42,6 +44,8 @@ class Diagnostics {
 
  private:
   std::vector<Diagnostic> diagnostics_;
+  std::set<std::tuple<const SourceFile*, std::uint32_t, std::string>> seen_;
+  size_t errors_ = 0;
 };
 
 }  // namespace kgen

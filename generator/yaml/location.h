@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace kgen {
 
@@ -11,6 +13,8 @@ struct SourceFile {
   std::string name;
   // UTF-8 without a byte order mark; lines end in "\n".
   std::string text;
+  // Filled when a line's number is first asked for.
+  mutable std::vector<std::uint32_t> line_starts;
 };
 
 struct Location {
@@ -20,6 +24,10 @@ struct Location {
 
   // `file:line:column`, counting from 1; "" without a file.
   std::string text() const;
+  // The line that holds this place, without its "\n". Needs a file.
+  std::string_view line() const;
+  // The offset at which that line starts.
+  std::uint32_t line_start() const;
   bool operator==(const Location&) const = default;
 };
 
