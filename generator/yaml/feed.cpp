@@ -6,6 +6,21 @@
 #include "generator/yaml/words.h"
 
 namespace kgen {
+namespace {
+
+// yaml-cpp takes a tab on an otherwise empty line for indentation.
+void blank_lone_tabs(std::string& text) {
+  for (size_t at = 0; (at = text.find('\t', at)) != std::string::npos;) {
+    const size_t end = text.find_first_not_of(" \t", at);
+    const size_t before = text.find_last_not_of(" \t", at);
+    if (text[end] == '\n' && (before == std::string::npos || text[before] == '\n')) {
+      std::fill(&text[at], &text[end], ' ');
+    }
+    at = end;
+  }
+}
+
+}  // namespace
 
 Feed::Feed(std::string_view text) : file_size_(std::ssize(text)) {
   // A brace that starts a line could be a key, and yaml-cpp would hold every token of a JSON file
@@ -18,6 +33,7 @@ Feed::Feed(std::string_view text) : file_size_(std::ssize(text)) {
   }
   // Without an end marker, yaml-cpp lets an unclosed quote swallow the rest of the file.
   text_.append(text).append(text.ends_with('\n') ? "...\n" : "\n...\n");
+  blank_lone_tabs(text_);
   setg(text_.data(), text_.data(), text_.data());
 }
 
