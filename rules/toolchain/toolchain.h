@@ -19,6 +19,8 @@ enum class Tool : std::uint8_t { clang, lld, llvm_link, opt, bundler, objcopy, a
 inline constexpr std::array<std::string_view, 7> tool_names{
     "clang", "ld.lld", "llvm-link", "opt", "clang-offload-bundler", "llvm-objcopy", "llvm-ar"};
 
+inline constexpr int oldest_llvm = 16;
+
 // Major, minor, patch.
 using Version = std::array<int, 3>;
 
@@ -26,6 +28,8 @@ using Version = std::array<int, 3>;
 struct Problem {
   std::string message;
   std::string hint;
+
+  bool operator==(const Problem&) const = default;
 };
 
 struct Program {
@@ -34,6 +38,8 @@ struct Program {
   std::optional<Problem> problem;
   // Covers the program and its shared libraries.
   Hash identity = 0;
+
+  bool operator==(const Program&) const = default;
 };
 
 struct Chip {
@@ -41,6 +47,8 @@ struct Chip {
   // The target features that it has, sorted: sramecc, xnack.
   Strings features;
   bool has_device_library = false;
+
+  bool operator==(const Chip&) const = default;
 };
 
 struct DeviceLibraries {
@@ -51,6 +59,8 @@ struct DeviceLibraries {
   std::vector<int> code_object_versions;
   // Covers the libraries' content.
   Hash identity = 0;
+
+  bool operator==(const DeviceLibraries&) const = default;
 };
 
 struct HipSdk {
@@ -63,10 +73,21 @@ struct HipSdk {
   // The path of libamdhip64, which an SDK may lack.
   std::string runtime;
   std::optional<Problem> runtime_problem;
+
+  bool operator==(const HipSdk&) const = default;
+};
+
+// What the search saw at `path`, or with a `pattern`, which names it saw in that folder.
+struct Observation {
+  std::string path;
+  std::string pattern;
+  Hash fingerprint = 0;
+
+  bool operator==(const Observation&) const = default;
 };
 
 struct Toolchain {
-  // When clang has a problem, nothing else is filled in.
+  // When clang has a problem, nothing else is filled in but `reasons`.
   std::array<Program, tool_names.size()> programs;
   // The folder that holds bin/clang.
   std::string llvm_root;
@@ -86,6 +107,10 @@ struct Toolchain {
   Strings pinned_arguments;
   // How each part was chosen and what was passed over, a sentence each.
   Strings reasons;
+  // The result holds for as long as these do. Empty when it must not be remembered.
+  std::vector<Observation> observations;
+
+  bool operator==(const Toolchain&) const = default;
 
   const Program& program(Tool tool) const { return programs.at(static_cast<size_t>(tool)); }
   const std::string& path(Tool tool) const { return program(tool).path; }

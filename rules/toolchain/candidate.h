@@ -1,0 +1,34 @@
+// One LLVM, weighed together with the headers and libraries that it would use.
+#pragma once
+
+#include <string>
+#include <tuple>
+
+#include "rules/toolchain/compiler.h"
+#include "rules/toolchain/layouts.h"
+
+namespace kgen {
+
+struct Candidate {
+  LlvmPlace place;
+  Compiler compiler;
+  Toolchain toolchain;
+  bool mended = false;
+  bool tried = false;
+  // False when a problem may go away with no change to anything that was observed.
+  bool conclusive = true;
+
+  // Greater is better. `put_to_trial` can only lower it.
+  using Rank = std::tuple<bool, bool, int, int, bool, bool, Version>;
+  Rank rank() const;
+  // Why it ranks below `winner`.
+  std::string shortcoming(const Candidate& winner) const;
+};
+
+// What can be learned from one short run of clang and from the disk.
+Candidate sketch_candidate(Survey& survey, const Wishes& wishes, const Sdk& sdk, const HipSdk& hip,
+                           const LlvmPlace& place);
+// The slow part: really compiles, and asks for the chips.
+void put_to_trial(Candidate& candidate);
+
+}  // namespace kgen

@@ -1,0 +1,112 @@
+#include "rules/toolchain/device_libraries.h"
+
+#include <fmt/format.h>
+
+#include "rules/system/files.h"
+#include "rules/system/paths.h"
+#include "rules/toolchain/layouts.h"
+#include "rules/toolchain/probe.h"
+
+namespace kgen {
+namespace {
+
+constexpr std::string_view abi_prefix = "oclc_abi_version_";
+
+constexpr std::string_view trial_source = R"(
+extern "C" __attribute__((device)) float __ocml_sin_f32(float);
+__attribute__((device, used)) float trial(float x) { return __ocml_sin_f32(x); }
+)";
+
+std::vector<int> code_object_versions_in(Survey& survey, const std::string& folder) {
+  std::vector<int> versions;
+  for (const std::string& path : survey.matches(folder, "*.bc")) {
+    const std::string_view number = text_after(file_name_of(path), abi_prefix);
+    if (const auto hundreds = parse_integer(number.substr(0, number.find('.')))) {
+      append_new(versions, static_cast<int>(*hundreds / 100));
+    }
+  }
+  // Libraries from before version 5 have no such file.
+  if (versions.empty()) versions.push_back(4);
+  std::ranges::sort(versions);
+  return versions;
+}
+
+}  // namespace
+
+DeviceLibraries locate_device_libraries(Survey& survey, const Strings& places) {
+  for (const std::string& folder : places) {
+    if (!holds_device_libraries(survey, folder)) continue;
+    return {.folder = folder,
+            .flags = {"--rocm-device-lib-path=" + folder},
+            .code_object_versions = code_object_versions_in(survey, folder)};
+  }
+  return {.problem = Problem{
+              "cannot find the ROCm device libraries: there is no ocml.bc in " + join(places, ", "),
+              "install them (rocm-device-libs on Debian), or pass --device-lib-path with the "
+              "folder that holds ocml.bc"}};
+}
+
+bool has_library_for(const DeviceLibraries& libraries, const std::string& chip) {
+  if (libraries.problem) return false;
+  const std::string stem = join_path(
+      libraries.folder, "oclc_isa_version_" + chip.substr(std::string_view("gfx").size()));
+  return is_file(stem + ".bc") || is_file(stem + ".amdgcn.bc");
+}
+
+Strings trial_flags(const DeviceLibraries& libraries, const Compiler& compiler) {
+  Strings flags{"-x", "hip", "--cuda-device-only", "-O1"};
+  if (libraries.problem) {
+    append(flags, {"--offload-arch=gfx90a", "-nogpulib"});
+    return flags;
+  }
+  // Every supported compiler knows the first three. Trimmed libraries may serve none of them.
+  Strings chips{"gfx90a", "gfx900", "gfx1030"};
+  for (const FolderEntry& entry : list_folder(libraries.folder)) {
+    const std::string_view rest = text_after(entry.name, "oclc_isa_version_");
+    if (!rest.empty()) chips.push_back(fmt::format("gfx{}", rest.substr(0, rest.find('.'))));
+  }
+  const auto served = std::ranges::find_if(
+      chips, [&](const std::string& chip) { return has_library_for(libraries, chip); });
+  int version = libraries.code_object_versions.front();
+  for (const int other : libraries.code_object_versions) {
+    if (other <= compiler.default_code_object_version) version = other;
+  }
+  append(flags, {"--offload-arch=" + (served == chips.end() ? chips[0] : *served),
+                 fmt::format("-mcode-object-version={}", version)});
+  append(flags, libraries.flags);
+  return flags;
+}
+
+std::optional<Problem> check_device_libraries(const DeviceLibraries& libraries,
+                                              const Compiler& compiler) {
+  Strings flags = trial_flags(libraries, compiler);
+  flags.emplace_back("-nogpuinc");
+  const ProcessResult result = compile_to_ir(compiler.path, flags, trial_source).process;
+  if (result.ok()) return std::nullopt;
+  const std::string_view producer = text_after(result.output, "Producer: 'LLVM");
+  const long long major = parse_integer(producer.substr(0, producer.find('.'))).value_or(0);
+  if (major > compiler.version[0]) {
+    return Problem{
+        fmt::format("the device libraries in '{}' are bitcode of LLVM {}, which is newer than "
+                    "clang {} can read",
+                    libraries.folder, major, compiler.version[0]),
+        fmt::format("pass --llvm-path with LLVM {} or newer, or --device-lib-path with older "
+                    "libraries",
+                    major)};
+  }
+  return Problem{fmt::format("clang {} cannot use the device libraries in '{}': {}",
+                             compiler.version[0], libraries.folder, first_error(result)),
+                 "pass --device-lib-path with a complete set that matches this compiler"};
+}
+
+void watch_device_libraries(Survey& survey, DeviceLibraries& libraries) {
+  if (libraries.folder.empty()) return;
+  survey.watch(libraries.folder);
+  for (const std::string& path : survey.matches(libraries.folder, "*.bc")) {
+    survey.watch(path);
+    libraries.identity =
+        hash_of(try_read_file(path).value_or(""), hash_of(file_name_of(path), libraries.identity));
+  }
+}
+
+}  // namespace kgen

@@ -1,0 +1,23 @@
+// The ROCm device libraries: finding them, and checking that a compiler can use them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rules/toolchain/compiler.h"
+#include "rules/toolchain/survey.h"
+
+namespace kgen {
+
+// Takes the first of `places` that holds any. Runs nothing, and leaves the identity 0.
+DeviceLibraries locate_device_libraries(Survey& survey, const Strings& places);
+bool has_library_for(const DeviceLibraries& libraries, const std::string& chip);
+// The flags of a device-only HIP compile that links them, for a chip that they serve.
+Strings trial_flags(const DeviceLibraries& libraries, const Compiler& compiler);
+std::optional<Problem> check_device_libraries(const DeviceLibraries& libraries,
+                                              const Compiler& compiler);
+// Watches each library, and fills in the identity.
+void watch_device_libraries(Survey& survey, DeviceLibraries& libraries);
+
+}  // namespace kgen

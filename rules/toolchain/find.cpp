@@ -1,0 +1,144 @@
+#include "rules/toolchain/find.h"
+
+#include <fmt/format.h>
+
+#include "rules/system/paths.h"
+#include "rules/toolchain/cache.h"
+#include "rules/toolchain/candidate.h"
+#include "rules/toolchain/device_libraries.h"
+#include "rules/toolchain/hip.h"
+#include "rules/toolchain/probe.h"
+#include "rules/toolchain/programs.h"
+
+namespace kgen {
+namespace {
+
+std::vector<Candidate> sketch_all(Survey& survey, const Wishes& wishes, const Sdk& sdk,
+                                  const std::vector<LlvmPlace>& places) {
+  const HipSdk hip = locate_hip(survey, sdk);
+  std::vector<std::future<Candidate>> sketches;
+  sketches.reserve(places.size());
+  for (const LlvmPlace& place : places) {
+    sketches.push_back(
+        in_background([&] { return sketch_candidate(survey, wishes, sdk, hip, place); }));
+  }
+  std::vector<Candidate> candidates;
+  candidates.reserve(places.size());
+  for (std::future<Candidate>& sketch : sketches) candidates.push_back(sketch.get());
+  return candidates;
+}
+
+// A trial can only lower a rank, so the leader has won once it has had its own.
+const Candidate* choose(std::vector<Candidate>& candidates) {
+  while (true) {
+    const auto leader = std::ranges::max_element(candidates, {}, &Candidate::rank);
+    if (leader == candidates.end() || leader->compiler.problem) return nullptr;
+    if (leader->tried) return &*leader;
+    put_to_trial(*leader);
+  }
+}
+
+Toolchain without_compiler(const std::vector<Candidate>& candidates, const Strings& tried) {
+  Toolchain toolchain;
+  Problem problem{
+      "cannot find clang: there is no bin/clang in " + join(tried, ", "),
+      fmt::format("install LLVM {} or newer (clang-19 lld-19 llvm-19 clang-tools-19 on Debian), "
+                  "or pass --llvm-path or --rocm-path",
+                  oldest_llvm)};
+  Strings messages;
+  for (const Candidate& candidate : candidates) {
+    messages.push_back(candidate.compiler.problem->message);
+    toolchain.reasons.push_back(fmt::format("Passed over: {}.", messages.back()));
+  }
+  if (!messages.empty()) problem.message = "cannot find a usable clang: " + join(messages, "; ");
+  if (candidates.size() == 1) problem = *candidates[0].compiler.problem;
+  toolchain.programs.fill({.problem = problem});
+  return toolchain;
+}
+
+std::string_view origin_of(const Candidate& winner, const ToolchainOptions& options, size_t count) {
+  if (!options.llvm_path.empty()) return "from --llvm-path";
+  if (!options.tool(Tool::clang).empty()) return "the home of --tool clang";
+  if (winner.place.preferred) return "from PATH";
+  return count == 1 ? "the only one to consider" : "the best match for the headers and libraries";
+}
+
+Strings reasons_for(const Candidate& winner, const std::vector<Candidate>& candidates,
+                    const ToolchainOptions& options, const Sdk& sdk) {
+  const Toolchain& toolchain = winner.toolchain;
+  Strings reasons{sdk.reason,
+                  fmt::format("LLVM {} is in {}, {}.", version_text(toolchain.llvm_version),
+                              toolchain.llvm_root, origin_of(winner, options, candidates.size()))};
+  for (const Candidate& other : candidates) {
+    if (&other == &winner) continue;
+    reasons.push_back(
+        fmt::format("Passed over {}: {}.", other.place.root, other.shortcoming(winner)));
+  }
+  for (size_t index = 0; index < options.tools.size(); ++index) {
+    if (options.tools.at(index).empty()) continue;
+    reasons.push_back(
+        fmt::format("{} is {}, from --tool.", tool_names.at(index), options.tools.at(index)));
+  }
+  if (!toolchain.device_libraries.folder.empty()) {
+    reasons.push_back(fmt::format("The device libraries are in {}, {}.",
+                                  toolchain.device_libraries.folder,
+                                  options.device_lib_path.empty() ? "the first place that has any"
+                                                                  : "from --device-lib-path"));
+  }
+  if (winner.mended) {
+    reasons.push_back(fmt::format(
+        "kgen defines __AMDGCN_WAVEFRONT_SIZE, which HIP {} reads and clang {} does not define.",
+        toolchain.hip.version[0], toolchain.llvm_version[0]));
+  }
+  return reasons;
+}
+
+void watch_all(Survey& survey, const Compiler& compiler, Toolchain& toolchain) {
+  watch_programs(survey, compiler, toolchain.programs);
+  watch_device_libraries(survey, toolchain.device_libraries);
+  watch_hip(survey, toolchain.hip);
+  if (!compiler.gcc_installation.empty()) {
+    // Clang takes the C++ library of the newest GCC that is installed.
+    const std::string versions(parent_of(real_path(compiler.gcc_installation)));
+    survey.matches(versions, "*");
+    survey.watch(versions);
+  }
+  toolchain.watched = survey.watched();
+}
+
+Toolchain search(const Wishes& wishes) {
+  Survey survey;
+  const Sdk sdk = locate_sdk(survey, wishes);
+  const LlvmPlaces places = locate_llvms(survey, wishes, sdk);
+  std::vector<Candidate> candidates = sketch_all(survey, wishes, sdk, places.found);
+  const Candidate* winner = choose(candidates);
+  if (winner == nullptr) return without_compiler(candidates, places.tried);
+
+  Toolchain toolchain = winner->toolchain;
+  watch_all(survey, winner->compiler, toolchain);
+  toolchain.reasons = reasons_for(*winner, candidates, wishes.options, sdk);
+  const std::string& libraries = toolchain.device_libraries.folder;
+  toolchain.pinned_arguments =
+      ToolchainOptions{toolchain.hip.root, toolchain.llvm_root,
+                       libraries.empty() ? wishes.options.device_lib_path : libraries,
+                       wishes.options.tools}
+          .arguments();
+  if (winner->conclusive) toolchain.observations = survey.observations();
+  return toolchain;
+}
+
+}  // namespace
+
+Toolchain find_toolchain(const ToolchainRequest& request) {
+  const Wishes wishes = read_wishes(request);
+  std::optional<Toolchain> cached = load_toolchain(request.cache_folders, wishes.key());
+  return cached ? std::move(*cached) : search(wishes);
+}
+
+void remember_toolchain(const ToolchainRequest& request, const Toolchain& toolchain) {
+  if (toolchain.observations.empty()) return;
+  store_toolchain(request.cache_folders, read_wishes(request).key(), toolchain);
+  store_toolchain(request.cache_folders, pinned_key(toolchain.pinned_arguments), toolchain);
+}
+
+}  // namespace kgen

@@ -1,0 +1,121 @@
+#include "rules/toolchain/probe.h"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+
+#include "rules/system/failure.h"
+#include "rules/system/files.h"
+#include "rules/system/paths.h"
+#include "rules/target_id.h"
+#include "rules/toolchain/find.h"
+
+namespace kgen {
+namespace {
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder() {
+    const std::string parent = environment_variable("TMPDIR");
+    path_ = join_path(parent.empty() ? "/tmp" : real_path(parent), "kgen-probe-XXXXXX");
+    if (mkdtemp(path_.data()) == nullptr) {
+      throw Failure(
+          fmt::format("cannot make a folder in '{}': {}", parent_of(path_), std::strerror(errno)),
+          "set TMPDIR to a folder that can be written");
+    }
+  }
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace
+
+Strings toolchain_environment() {
+  return {"CPATH",         "C_INCLUDE_PATH",       "CPLUS_INCLUDE_PATH",      "LIBRARY_PATH",
+          "COMPILER_PATH", "CCC_OVERRIDE_OPTIONS", "CLANG_NO_DEFAULT_CONFIG", "ROCM_PATH",
+          "HIP_PATH",      "HIP_DEVICE_LIB_PATH"};
+}
+
+ProcessResult ask(const Strings& argv, const Strings& environment) {
+  ProcessOptions options{.environment = toolchain_environment()};
+  append(options.environment, environment);
+  try {
+    return run_process(argv, options);
+  } catch (const Failure& failure) {
+    return {.status = 127, .output = failure.what()};
+  }
+}
+
+Compilation compile_to_ir(const std::string& clang, const Strings& flags, std::string_view source) {
+  const TemporaryFolder folder;
+  const std::string input = join_path(folder.path(), "probe");
+  const std::string output = join_path(folder.path(), "probe.ll");
+  write_file(input, source);
+  Strings argv{clang};
+  append(argv, flags);
+  append(argv, {"-fno-color-diagnostics", "-fno-crash-diagnostics", "-S", "-emit-llvm", input, "-o",
+                output});
+  ProcessResult process = ask(argv, {"TMPDIR=" + folder.path()});
+  process.output = replace_all(process.output, folder.path() + "/", "");
+  return {std::move(process), try_read_file(output).value_or("")};
+}
+
+Strings device_flags(const std::string& language) {
+  return {fmt::format("--target={}", device_triple), "-nogpulib", "-x", language};
+}
+
+std::string first_error(const ProcessResult& result) {
+  const Strings lines = split(result.output, "\n");
+  for (const std::string& line : lines) {
+    if (contains(line, "error:")) return line;
+  }
+  return lines.empty() ? fmt::format("no message, exit status {}", result.status) : lines.back();
+}
+
+std::string_view text_after(std::string_view text, std::string_view label) {
+  const size_t start = text.find(label);
+  if (start == std::string_view::npos) return {};
+  text.remove_prefix(start + label.size());
+  return trim(text.substr(0, text.find('\n')));
+}
+
+Version version_in(std::string_view text) {
+  for (const std::string_view label : {"clang version ", "LLVM version ", "LLD ", "version "}) {
+    const Strings parts = split(text_after(text, label), ".-+ git");
+    Version version{};
+    for (size_t index = 0; index < std::min(parts.size(), version.size()); ++index) {
+      version.at(index) = static_cast<int>(parse_integer(parts[index]).value_or(0));
+    }
+    if (version[0] != 0) return version;
+  }
+  return {};
+}
+
+std::string version_text(const Version& version) {
+  return fmt::format("{}.{}.{}", version[0], version[1], version[2]);
+}
+
+Strings include_dirs_in(std::string_view output) {
+  Strings folders;
+  bool in_list = false;
+  for (const std::string& line : split(output, "\n")) {
+    if (in_list && !line.starts_with(' ')) break;
+    if (in_list) append_new(folders, real_path(line.substr(1)));
+    in_list = in_list || line.starts_with("#include <...>");
+  }
+  return folders;
+}
+
+}  // namespace kgen

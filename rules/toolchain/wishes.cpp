@@ -1,0 +1,127 @@
+#include "rules/toolchain/wishes.h"
+
+#include <fmt/format.h>
+
+#include "rules/system/failure.h"
+#include "rules/system/files.h"
+#include "rules/system/paths.h"
+#include "rules/system/process.h"
+
+namespace kgen {
+namespace {
+
+// Keeps symbolic links, so that repointing one is noticed, except where `..` depends on them.
+std::string absolute_path(const std::string& path) {
+  if (path.empty()) return {};
+  if (has(split(path, "/"), "..")) {
+    const std::string_view name = file_name_of(path);
+    if (name.empty() || name == "..") return real_path(path);
+    return normal_path(join_path(real_path(std::string(parent_of(path))), name));
+  }
+  return normal_path(path.starts_with('/') ? path : join_path(real_path("."), path));
+}
+
+std::string checked_folder(std::string_view origin, const std::string& path) {
+  if (!path.empty() && !is_folder(path)) {
+    throw Failure(fmt::format("{} names '{}', which is not a folder", origin, path),
+                  origin.starts_with("--") ? "correct the path, or leave the option out"
+                                           : "correct the variable, or unset it");
+  }
+  return absolute_path(path);
+}
+
+std::string folder_variable(const char* name) {
+  return checked_folder(name, environment_variable(name));
+}
+
+Tool tool_named(const std::string& name) {
+  if (name == "lld") return Tool::lld;
+  if (name == "bundler") return Tool::bundler;
+  const auto* const found = std::ranges::find(tool_names, name);
+  if (found != tool_names.end()) return static_cast<Tool>(found - tool_names.begin());
+  const Strings names(tool_names.begin(), tool_names.end());
+  const std::string guess = did_you_mean(name, names);
+  throw Failure(fmt::format("--tool names an unknown tool, '{}'", name),
+                guess.empty() ? "the tools are " + join(names, ", ") : guess);
+}
+
+// clang and lld act on the name that they are called by.
+std::string with_plain_name(Tool tool, const std::string& path) {
+  const std::string name(file_name_of(path));
+  std::string plain = name;
+  if (tool == Tool::lld && matches_pattern("lld*", name)) plain = "ld." + name;
+  if (tool == Tool::clang) plain = replace_all(name, "clang++", "clang");
+  const std::string sibling = join_path(parent_of(path), plain);
+  if (is_file(sibling) && real_path(sibling) == real_path(path)) return sibling;
+  if (tool != Tool::clang) return path;
+  throw Failure(fmt::format("--tool clang={} would compile C as C++", path),
+                "name the plain driver, 'clang'");
+}
+
+void read_tool(const std::string& text, ToolchainOptions& options) {
+  const size_t equals = text.find('=');
+  if (equals == std::string::npos) {
+    throw Failure(fmt::format("--tool takes NAME=PATH, not '{}'", text),
+                  "for example, --tool opt=/usr/bin/opt-19");
+  }
+  const Tool tool = tool_named(text.substr(0, equals));
+  const std::string path = text.substr(equals + 1);
+  const std::optional<std::string> found = find_program(path);
+  if (!found) {
+    throw Failure(fmt::format("--tool {} names no program that can be run", text),
+                  "correct the path, or make the file executable");
+  }
+  options.tools.at(static_cast<size_t>(tool)) =
+      with_plain_name(tool, contains(path, "/") ? absolute_path(path) : *found);
+}
+
+}  // namespace
+
+Strings ToolchainOptions::arguments() const {
+  Strings result;
+  if (!rocm_path.empty()) result.push_back("--rocm-path=" + rocm_path);
+  if (!llvm_path.empty()) result.push_back("--llvm-path=" + llvm_path);
+  if (!device_lib_path.empty()) result.push_back("--device-lib-path=" + device_lib_path);
+  for (size_t index = 0; index < tools.size(); ++index) {
+    if (tools.at(index).empty()) continue;
+    result.push_back(fmt::format("--tool={}={}", tool_names.at(index), tools.at(index)));
+  }
+  return result;
+}
+
+Hash pinned_key(const Strings& arguments) { return hash_of(arguments); }
+
+Hash Wishes::key() const {
+  const Hash given = pinned_key(options.arguments());
+  if (pinned) return given;
+  const Strings variables{rocm_path, hip_path, device_lib_path, conda_prefix, library_path};
+  return hash_of(path, hash_of(variables, given));
+}
+
+Wishes read_wishes(const ToolchainRequest& request) {
+  Wishes wishes{.options = {checked_folder("--rocm-path", request.rocm_path),
+                            checked_folder("--llvm-path", request.llvm_path),
+                            checked_folder("--device-lib-path", request.device_lib_path)},
+                .pinned = request.pinned};
+  for (const std::string& text : request.tools) read_tool(text, wishes.options);
+  if (request.pinned) return wishes;
+
+  if (request.rocm_path.empty()) {
+    wishes.rocm_path = folder_variable("ROCM_PATH");
+    wishes.hip_path = folder_variable("HIP_PATH");
+  }
+  if (request.device_lib_path.empty()) {
+    // Beside --rocm-path it is a last resort, and may well be left over from another SDK.
+    wishes.device_lib_path = request.rocm_path.empty()
+                                 ? folder_variable("HIP_DEVICE_LIB_PATH")
+                                 : absolute_path(environment_variable("HIP_DEVICE_LIB_PATH"));
+  }
+  wishes.conda_prefix = absolute_path(environment_variable("CONDA_PREFIX"));
+  wishes.library_path = environment_variable("LD_LIBRARY_PATH");
+  for (const std::string& folder : split(environment_variable("PATH"), ":")) {
+    append_new(wishes.path, absolute_path(folder));
+  }
+  return wishes;
+}
+
+}  // namespace kgen
