@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cctype>
+#include <charconv>
+#include <cstdint>
 
 #include "rules/system/text.h"
 
@@ -12,39 +14,32 @@ namespace {
 
 bool is_word_letter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
 
-// `?` is escaped because two of them may open a trigraph.
-std::array<std::string, 256> spell_bytes() {
-  std::array<std::string, 256> spellings;
-  for (size_t byte = 0; byte < spellings.size(); ++byte) {
-    const char letter = static_cast<char>(byte);
-    if (byte < ' ' || byte > '~') {
-      spellings[byte] = fmt::format("\\{:03o}", byte);
-    } else {
-      spellings[byte] = fmt::format("{}{}", contains("\"\\?", {&letter, 1}) ? "\\" : "", letter);
-    }
-  }
-  return spellings;
-}
-
 }  // namespace
 
-void append_c_string(std::string& code, std::string_view bytes) {
-  static const std::array<std::string, 256> spellings = spell_bytes();
-  constexpr size_t bytes_per_line = 1000;
-  code += '"';
-  for (size_t start = 0; start < bytes.size(); start += bytes_per_line) {
-    if (start > 0) code += "\"\n\"";
-    for (const char byte : bytes.substr(start, bytes_per_line)) {
-      code += spellings[static_cast<unsigned char>(byte)];
-    }
+std::string c_string(std::string_view text) {
+  std::string code = "\"";
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    // Two question marks may open a trigraph.
+    if (letter == '"' || letter == '\\' || letter == '?') code += '\\';
+    code += byte < ' ' || byte > '~' ? fmt::format("\\{:03o}", byte) : std::string(1, letter);
   }
-  code += '"';
+  return code + '"';
 }
 
-std::string c_string(std::string_view bytes) {
-  std::string code;
-  append_c_string(code, bytes);
-  return code;
+void append_c_units(std::string& code, std::string_view bytes) {
+  constexpr size_t bytes_per_line = 1024;
+  for (size_t start = 0; start < bytes.size(); start += bytes_per_line) {
+    const std::string_view line = bytes.substr(start, bytes_per_line);
+    code += '"';
+    for (size_t offset = 0; offset < line.size(); offset += c_unit_size) {
+      std::uint32_t unit = 0;
+      line.copy(reinterpret_cast<char*>(&unit), c_unit_size, offset);
+      std::array<char, 2 + 2 * c_unit_size> escape{'\\', 'x'};
+      code.append(escape.data(), std::to_chars(&escape[2], escape.end(), unit, 16).ptr);
+    }
+    code += "\"\n";
+  }
 }
 
 bool is_c_identifier(std::string_view text) {

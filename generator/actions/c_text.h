@@ -6,9 +6,12 @@
 
 namespace kgen {
 
-// Appends a literal of exactly `bytes`, in ASCII, that means the same in C and C++.
-void append_c_string(std::string& code, std::string_view bytes);
-std::string c_string(std::string_view bytes);
+// A literal of exactly `text`, in ASCII, that means the same in C and C++.
+std::string c_string(std::string_view text);
+
+inline constexpr size_t c_unit_size = 4;
+// Appends lines that continue a literal of 32-bit characters, which hold `bytes` padded with zeros.
+void append_c_units(std::string& code, std::string_view bytes);
 
 bool is_c_identifier(std::string_view text);
 // The words of `text` joined by `_`. A `+` is the word `plus`, so that `xnack+` and `xnack-`

@@ -54,6 +54,36 @@ const @_file* @_find_for_device(const char* device, const char* only);
 #endif
 )c";
 
+// A string literal compiles many times faster than a list of numbers. It is a wide one because, in
+// C++, clang spends some 70 bytes of memory on each character.
+constexpr std::string_view data_opening = R"c(
+#include <string.h>
+
+#if defined(__cplusplus)
+#define KGEN_UNIT char32_t
+#define KGEN_UNITS U""
+#elif __STDC_VERSION__ >= 201112L
+#define KGEN_UNIT __CHAR32_TYPE__
+#define KGEN_UNITS U""
+#elif __SIZEOF_WCHAR_T__ == 4
+#define KGEN_UNIT wchar_t
+#define KGEN_UNITS L""
+#else
+#error "this file needs C11, or C99 with a wchar_t of 32 bits"
+#endif
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "this file needs a little-endian host"
+#endif
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Woverlength-strings"
+)c";
+
+constexpr std::string_view data_closing = R"c(#pragma GCC diagnostic pop
+#undef KGEN_UNIT
+#undef KGEN_UNITS
+
+)c";
+
 const Strings table_objects{"files", "count", "find", "find_for_device"};
 
 Strings namespaces_of(const EmbedSpec& spec) { return split(spec.cpp_namespace, ":"); }
@@ -84,14 +114,13 @@ void check_array_names(const EmbedSpec& spec) {
   }
 }
 
-// A string literal compiles many times faster than a list of numbers. The union's second member is
-// the content without the literal's closing NUL.
 void append_storage(std::string& code, const std::string& name, std::string_view content) {
+  const size_t units = (content.size() + c_unit_size - 1) / c_unit_size + 1;
   code += fmt::format(
-      "static const union {{ unsigned char text[{}]; unsigned char bytes[{}]; }} {}\n"
-      "    __attribute__((aligned({}))) = {{\n",
-      content.size() + 1, std::max<size_t>(content.size(), 1), name, data_alignment);
-  append_c_string(code, content);
+      "static const union {{ KGEN_UNIT units[{}]; unsigned char bytes[{}]; }} {}\n"
+      "    __attribute__((aligned({}))) = {{KGEN_UNITS\n",
+      units, std::max<size_t>(content.size(), 1), name, data_alignment);
+  append_c_units(code, content);
   code += "};\n";
 }
 
@@ -120,15 +149,12 @@ std::string generics_table(const EmbedSpec& spec) {
       code += fmt::format("  {{\"{}\", \"{}\"}},\n", chip, generic.name);
     }
   }
-  return code + "  {NULL, NULL}};\n";
+  return code + "  {\"\", \"\"}};\n";
 }
 
 void append_definitions(std::string& code, const EmbedSpec& spec) {
   const std::string prefix = prefix_of(spec);
-  code +=
-      "\n#include <string.h>\n\n"
-      "#pragma GCC diagnostic push\n"
-      "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n";
+  code += data_opening;
   std::string rows;
   for (size_t index = 0; index < spec.files.size(); ++index) {
     const EmbeddedFile& file = spec.files[index];
@@ -136,11 +162,11 @@ void append_definitions(std::string& code, const EmbedSpec& spec) {
     const std::string storage = fmt::format("kgen_{}_data_{}", prefix, index);
     append_storage(code, storage, content);
     if (spec.header_only) code += named_array(prefix, file, storage, content.size());
-    rows += fmt::format("  {{{}, {}, {}, {}.text, {}}},\n", c_string(file.name),
+    rows += fmt::format("  {{{}, {}, {}, {}.bytes, {}}},\n", c_string(file.name),
                         c_string(file.target), c_string(file.target_id), storage, content.size());
   }
+  code += data_closing;
   code += fmt::format(
-      "#pragma GCC diagnostic pop\n\n"
       "{0}const {1}_file {1}_files[] = {{\n{2}  {{NULL, NULL, NULL, NULL, 0}}}};\n"
       "{0}const size_t {1}_count __attribute__((unused)) = {3};\n\n",
       spec.header_only ? "static " : "", prefix, rows, spec.files.size());

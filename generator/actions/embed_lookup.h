@@ -35,7 +35,7 @@ static inline int kgen_@_same_part(const char* left, const char* right) {
 /* 0 when code for `id` does not run on `device`; otherwise higher for a closer fit. */
 static inline int kgen_@_fit(const char* id, const char* device) {
   int fit = kgen_@_same_part(id, device) ? 1000 : 0;
-  for (size_t row = 0; !fit && kgen_@_generics[row][0]; ++row) {
+  for (size_t row = 0; !fit && kgen_@_generics[row][0][0]; ++row) {
     fit = kgen_@_same_part(kgen_@_generics[row][0], device) &&
           kgen_@_same_part(kgen_@_generics[row][1], id);
   }
