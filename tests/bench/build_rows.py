@@ -1,0 +1,188 @@
+"""The rows that time real compiles: clean builds, edits, a new architecture and a warm cache."""
+
+import dataclasses
+import itertools
+import re
+import shutil
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import PurePath
+
+import peers
+from bench import Bench, Failure, Files
+from corpus import device, programs, templates
+from report import Result
+from sides import ARCHS, Project, Race, Recipe, Side
+
+HIP_SETTINGS = "defaults: {std: c++17, include_dirs: [include]}\n"
+
+
+def sources_in(files: Files, folder: str) -> list[str]:
+    return sorted(name for name in files if name.startswith(f"{folder}/"))
+
+
+def kgen_file(settings: str, targets: str) -> str:
+    return f"archs: [{', '.join(ARCHS)}]\n{settings}targets:\n{targets}"
+
+
+class BuildRows:
+    # Each is a method. The rows that reuse a folder follow the row that builds it.
+    NAMES = (
+        "ordinary", "edit", "arch", "cache", "rocprim", "host_edit", "instances", "merged", "lto",
+        "opencl", "single",
+    )
+
+    def __init__(self, bench: Bench, hip_peer: peers.HipCommands) -> None:
+        self.bench = bench
+        self.hip_peer = hip_peer
+
+    def host_objects(self, name: str, files: Files) -> Project:
+        sources = sources_in(files, "src")
+        objects = [peers.HostObject(PurePath(source).stem, source) for source in sources]
+        target = f"  objects: {{kind: host_object, per_source: true, sources: [{', '.join(sources)}]}}\n"
+        kgen = Recipe(kgen_file(HIP_SETTINGS, target), [f"{item.name}.o" for item in objects])
+        return Project(self.bench, name, files, kgen, self.hip_peer.recipe(objects))
+
+    def code_objects(self, name: str, files: Files, text: str, cmake: Recipe) -> Race:
+        return Project(self.bench, name, files, Recipe(text, cmake.outputs), cmake).race_builds()
+
+    @cached_property
+    def program_files(self) -> Files:
+        return programs.files(self.bench.dice("ordinary"), self.bench.scaled(24))
+
+    @cached_property
+    def programs(self) -> Project:
+        return self.host_objects("ordinary", self.program_files)
+
+    @cached_property
+    def algorithms(self) -> Project:
+        files = templates.rocprim_files(self.bench.dice("rocprim"), self.bench.scaled(4))
+        return self.host_objects("rocprim", files)
+
+    def race_edits(self, project: Project, constant: str, changes_code: bool) -> Race:
+        """Each round raises a constant in the next source, as a user would between builds."""
+        sources = sorted(project.source.glob("src/*"))
+        self.bench.dice(constant).shuffle(sources)
+        turns = itertools.cycle(sources)
+
+        def edit() -> None:
+            path = next(turns)
+            text, count = re.subn(
+                rf"(?<={constant} = )\d+", lambda old: str(int(old[0]) + 2), path.read_text(), 1
+            )
+            if count == 0:
+                raise Failure(f"{path} has no {constant} to edit")
+            path.write_text(text)
+
+        project.build()
+        before = project.equal_code()
+        race = project.race_edits(edit)
+        if (race.code != before) != changes_code:
+            raise Failure(f"editing {constant} {'left' if changes_code else 'changed'} the kernels")
+        return race
+
+    def ordinary(self) -> list[Result]:
+        work = f"Clean build, {len(self.programs.sides[0].outputs)} ordinary HIP files"
+        return [self.programs.race_builds().result(work, 3)]
+
+    def edit(self) -> list[Result]:
+        return [self.race_edits(self.programs, "bias", True).result("Edit one kernel", 5)]
+
+    def arch(self) -> list[Result]:
+        project = self.programs
+        project.build()
+        for side in project.sides:
+            shutil.copytree(side.folder, side.folder.with_suffix(".four"), symlinks=True)
+
+        def restore(side: Side) -> None:
+            side.remove()
+            shutil.copytree(side.folder.with_suffix(".four"), side.folder, symlinks=True)
+
+        race = project.race_builds(restore, [*ARCHS, "gfx908"])
+        return [race.result("Add a fifth architecture", 5)]
+
+    def cache(self) -> list[Result]:
+        project = self.host_objects("cache", self.program_files)
+        project.build(launcher="ccache")
+        for side in project.sides:
+            side.folder = side.folder.with_suffix(".fresh")
+        self.bench.run(["ccache", "--zero-stats"])
+        race = project.race_builds(launcher="ccache")
+        counts = dict(map(str.split, self.bench.run(["ccache", "--print-stats"]).output.splitlines()))
+        note = (
+            f"Warm ccache, both sides together: {counts['direct_cache_hit']} direct hits, "
+            f"{counts['preprocessed_cache_hit']} after preprocessing, {counts['cache_miss']} misses."
+        )
+        alone = race.result("Clean build, warm ccache", 1, note)
+        kgen, peer = (
+            [build + generate for build, generate in zip(*side)]
+            for side in zip(race.building, race.generating)
+        )
+        work = "The same, with generation"
+        return [alone, dataclasses.replace(alone, work=work, kgen=kgen, peer=peer, note="")]
+
+    def rocprim(self) -> list[Result]:
+        work = f"Clean build, {len(self.algorithms.sides[0].outputs)} rocPRIM files"
+        return [self.algorithms.race_builds().result(work, 1.5)]
+
+    def host_edit(self) -> list[Result]:
+        race = self.race_edits(self.algorithms, "attempts", False)
+        return [race.result("Edit host code in a rocPRIM file", 8)]
+
+    def instances(self) -> list[Result]:
+        dice = self.bench.dice("instances")
+        axes: dict[str, Sequence[str]] = {
+            "ELEMENT": ["float", "double", "int", "short"],
+            "TILE": ["8", "16"],
+            "DEPTH": [str(depth + 1) for depth in range(self.bench.scaled(8))],
+        }
+        objects = [
+            peers.HostObject(
+                "_".join(["product", *values]), "product.hip",
+                [f"{axis}={value}" for axis, value in zip(axes, values)],
+            )
+            for values in itertools.product(*axes.values())
+        ]
+        target = (
+            f"  product_{'_'.join(f'$({axis})' for axis in axes)}:\n"
+            "    kind: host_object\n    sources: [product.hip]\n"
+            f"    defines: [{', '.join(f'{axis}=$({axis})' for axis in axes)}]\n    matrix:\n"
+        ) + "".join(f"      {axis}: [{', '.join(values)}]\n" for axis, values in axes.items())
+        kgen = Recipe(kgen_file(HIP_SETTINGS, target), [f"{item.name}.o" for item in objects])
+        files = templates.instance_files(dice)
+        project = Project(self.bench, "instances", files, kgen, self.hip_peer.recipe(objects))
+        return [project.race_builds().result(f"Clean build, {len(objects)} instances", 3)]
+
+    def merged(self) -> list[Result]:
+        files = device.merged_files(self.bench.dice("merged"), self.bench.scaled(8))
+        kernels, library = sources_in(files, "src"), sources_in(files, "library")
+        text = kgen_file(HIP_SETTINGS, (
+            f"  library: {{kind: bitcode, sources: [{', '.join(library)}]}}\n"
+            "  merged: {kind: code_object, pipeline: merged, deps: [library], "
+            f"sources: [{', '.join(kernels)}]}}\n"
+        ))
+        race = self.code_objects("merged", files, text, peers.merged(self.bench, kernels + library))
+        return [race.result(f"Clean build, `merged`, {len(kernels + library)} HIP files", 2)]
+
+    def lto(self) -> list[Result]:
+        files = device.c_files(self.bench.dice("lto"), self.bench.scaled(8))
+        sources = sources_in(files, "src")
+        text = kgen_file("defaults: {std: c23, include_dirs: [include]}\n", (
+            "  lto: {kind: code_object, pipeline: lto, minimize: true, "
+            f"sources: [{', '.join(sources)}]}}\n"
+        ))
+        race = self.code_objects("lto", files, text, peers.lto(self.bench, sources))
+        return [race.result(f"Clean build, `lto`, {len(sources)} C files", 1)]
+
+    def opencl(self) -> list[Result]:
+        files = device.opencl_files(self.bench.dice("opencl"), self.bench.scaled(8))
+        sources = sources_in(files, "src")
+        text = kgen_file("defaults: {std: CL2.0, code_object_version: 4}\n", (
+            f"  filters: {{kind: code_object, per_source: true, sources: [{', '.join(sources)}]}}\n"
+        ))
+        race = self.code_objects("opencl", files, text, peers.opencl(self.bench, sources))
+        return [race.result(f"Clean build, {len(sources)} OpenCL files", 1.5)]
+
+    def single(self) -> list[Result]:
+        project = self.host_objects("single", programs.files(self.bench.dice("single"), 1))
+        return [project.race_builds().result("Clean build, one HIP file", 1)]

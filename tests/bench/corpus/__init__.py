@@ -1,0 +1,1 @@
+"""Seeded sources for the benchmark. Each function returns file names with their text."""
