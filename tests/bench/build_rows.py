@@ -39,7 +39,8 @@ class BuildRows:
     def host_objects(self, name: str, files: Files) -> Project:
         sources = sources_in(files, "src")
         objects = [peers.HostObject(PurePath(source).stem, source) for source in sources]
-        target = f"  objects: {{kind: host_object, per_source: true, sources: [{', '.join(sources)}]}}\n"
+        listed = ", ".join(sources)
+        target = f"  objects: {{kind: host_object, per_source: true, sources: [{listed}]}}\n"
         kgen = Recipe(kgen_file(HIP_SETTINGS, target), [f"{item.name}.o" for item in objects])
         return Project(self.bench, name, files, kgen, self.hip_peer.recipe(objects))
 
@@ -108,10 +109,12 @@ class BuildRows:
             side.folder = side.folder.with_suffix(".fresh")
         self.bench.run(["ccache", "--zero-stats"])
         race = project.race_builds(launcher="ccache")
-        counts = dict(map(str.split, self.bench.run(["ccache", "--print-stats"]).output.splitlines()))
+        statistics = self.bench.run(["ccache", "--print-stats"]).output
+        counts = dict(map(str.split, statistics.splitlines()))
         note = (
             f"Warm ccache, both sides together: {counts['direct_cache_hit']} direct hits, "
-            f"{counts['preprocessed_cache_hit']} after preprocessing, {counts['cache_miss']} misses."
+            f"{counts['preprocessed_cache_hit']} after preprocessing, "
+            f"{counts['cache_miss']} misses."
         )
         alone = race.result("Clean build, warm ccache", 1, note)
         kgen, peer = (

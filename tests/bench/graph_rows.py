@@ -96,11 +96,11 @@ class GraphRows:
         bench = self.bench
         clang, lld = (memoised(bench, "cmake", tool) for tool in ("clang", "ld.lld"))
         command = [clang, *peers.DEVICE, *C_FLAGS, peers.INCLUDE, "-c"]
-        steps = "".join(
-            peers.compile_step(f"${{arch}}/{name}.o", f"src/{name}.c", command, depfile=True)
-            + peers.tool_step(f"${{arch}}/{name}.hsaco", [f"${{arch}}/{name}.o"], [lld, *peers.LINK])
-            for name in self.names
-        )
+        steps = ""
+        for name in self.names:
+            stem = f"${{arch}}/{name}"
+            steps += peers.compile_step(f"{stem}.o", f"src/{name}.c", command, depfile=True)
+            steps += peers.tool_step(f"{stem}.hsaco", [f"{stem}.o"], [lld, *peers.LINK])
         cmake = peers.for_each_arch(steps, self.names, EIGHT_ARCHS)
         kgen = Recipe(kgen_file(self.names), cmake.outputs)
         project = Project(bench, "noop", device.tiny_files(self.names), kgen, cmake)
@@ -120,9 +120,9 @@ class GraphRows:
                     raise Failure(f"a finished build had work to do:\n{run.output[:2000]}")
                 race.building[index].append(run.seconds)
         note = (
-            f"No-op: Ninja first ran every edge ({edges[0]:,} for kgen, {edges[1]:,} for CMake). The "
-            "kernels have one text, so on both sides a wrapper ran clang and lld once for each "
-            "architecture and copied the outputs and depfiles for the rest."
+            f"No-op: Ninja first ran every edge ({edges[0]:,} for kgen, {edges[1]:,} for CMake). "
+            "The kernels have one text, so on both sides a wrapper ran clang and lld once for "
+            "each architecture and copied the outputs and depfiles for the rest."
         )
         return [race.result(f"No-op `ninja`, {2 * len(cmake.outputs):,} edges", 1, note)]
 

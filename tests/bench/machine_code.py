@@ -71,7 +71,8 @@ def read_code_object(elf: bytes) -> Code:
         name = name_at(sections[".dynstr"].content, offset)
         if name.endswith(".kd"):
             data = sections[".rodata"]
-            before, entry, after = struct.unpack_from("<16sq40s", data.content, address - data.address)
+            start = address - data.address
+            before, entry, after = struct.unpack_from("<16sq40s", data.content, start)
             kernels[name] = (address + entry - sections[".text"].address, before + after)
     return Code(struct.unpack_from("<I", elf, 0x30)[0], placeless_text(sections), kernels)
 

@@ -20,9 +20,10 @@ case $output in
 esac
 
 arch=${output##*gfx} number=${output##*kernel_}
+rename="s/kernel_[0-9]\{5\}/kernel_${number%%[!0-9]*}/g"
 memo=$memo.gfx${arch%%[!0-9a-z]*}.${output##*.}
 if [ -e "$memo" ]; then
-  [ -z "$depfile" ] || sed "s/kernel_[0-9]\{5\}/kernel_${number%%[!0-9]*}/g" "$memo.d" >"$depfile" || exit
+  [ -z "$depfile" ] || sed "$rename" "$memo.d" >"$depfile" || exit
   exec cp "$memo" "$output"
 fi
 "$tool" "$@" || exit

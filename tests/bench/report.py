@@ -50,7 +50,7 @@ def cells(result: Result) -> list[str]:
 
 
 def table(results: Sequence[Result], markdown: bool) -> str:
-    head = ["Work", "kgen", "Peer", "Ratio", "Spread", "Goal", "Runs", "Generation", "Equal kernels"]
+    head = "Work,kgen,Peer,Ratio,Spread,Goal,Runs,Generation,Equal kernels".split(",")
     rows = [head, *map(cells, results)]
     if markdown:
         rows.insert(1, ["---"] * len(head))
@@ -59,8 +59,8 @@ def table(results: Sequence[Result], markdown: bool) -> str:
         widths = [max(map(len, column)) for column in zip(*rows)]
         lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     notes = [
-        "Figures are medians; the spread runs from the least to the greatest ratio of any two runs.",
-        "Runs and Generation give kgen, then the peer. Build rows time `ninja` alone unless stated.",
+        "Figures are medians; the spread is the least and the greatest ratio of any two runs.",
+        "Runs and Generation give kgen, then the peer. Builds time only `ninja` unless stated.",
         *(result.note for result in results if result.note),
     ]
     return "\n".join([*lines, "", *(f"- {note}" for note in notes)])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import machine_code
-from bench import Bench, Files, Run, write_files
+from bench import Bench, Command, Files, Run, write_files
 from report import Result
 
 ARCHS = ("gfx90a", "gfx942", "gfx1030", "gfx1100")
@@ -41,14 +41,15 @@ class Side(ABC):
             shutil.rmtree(self.folder)
 
 
-def kgen_command(bench: Bench, source: Path, folder: Path, archs: Sequence[str]) -> list[str | Path]:
+def kgen_command(bench: Bench, source: Path, folder: Path, archs: Sequence[str]) -> Command:
     return [bench.kgen, source, "-B", folder, "--rocm-path", bench.sdk, "--arch", ",".join(archs)]
 
 
 class Kgen(Side):
     def generate(self, archs: Sequence[str], launcher: str | None = None) -> Run:
         command = kgen_command(self.bench, self.source, self.folder, archs)
-        return self.bench.run([*command, *self.options, *(["--launcher", launcher] if launcher else [])])
+        launch = ["--launcher", launcher] if launcher else []
+        return self.bench.run([*command, *self.options, *launch])
 
 
 class CMake(Side):

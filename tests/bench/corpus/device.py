@@ -69,7 +69,8 @@ uint32_t mix_$number(uint32_t value) { return (value ^ value >> $b) * ${a}u; }
 # Bodies of `kernel(global const float* in, global float* out, uint count)`.
 OPENCL_KERNELS = {
     "blur": """float sum = 0;
-  for (int offset = -$a; offset <= $a; ++offset) sum += in[clamp((int)i + offset, 0, (int)count - 1)];
+  for (int offset = -$a; offset <= $a; ++offset)
+    sum += in[clamp((int)i + offset, 0, (int)count - 1)];
   out[i] = sum / (2 * $a + 1);""",
     "tone": "if (i < count) out[i] = mix(in[i], native_exp(-in[i]), 1.0f / $a);",
     "pack": "if (4 * i < count) out[i] = dot(vload4(i, in), (float4)(1, $a, 2, 4));",
@@ -95,7 +96,7 @@ def merged_files(dice: Random, count: int) -> Files:
             f"__device__ std::uint32_t gather_{number}(Channel channel);\n"
         )
         calls += f"  send_{number}(channel, gather_{number}(channel));\n"
-    kernel = f'#include "channel.hpp"\n\nextern "C" __global__ void relay(Channel channel) {{\n{calls}}}\n'
+    kernel = f'#include "channel.hpp"\n\n__global__ void relay(Channel channel) {{\n{calls}}}\n'
     return {**files, "include/channel.hpp": CHANNEL + declarations, "src/relay.hip": kernel}
 
 

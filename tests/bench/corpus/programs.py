@@ -90,11 +90,12 @@ KERNELS = {
 CHORES = {
     "algorithm": """std::sort(data.begin(), data.end());
   std::cout << "median " << data[data.size() / 2] << '\\n';""",
-    "numeric": """std::cout << "sum " << std::accumulate(data.begin(), data.end(), 0.0) << '\\n';""",
+    "numeric": """const double sum = std::accumulate(data.begin(), data.end(), 0.0);
+  std::cout << "sum " << sum << '\\n';""",
     "cmath": """double squares = 0;
   for (T value : data) squares += std::pow(double(value), 2);
   std::cout << "norm " << std::sqrt(squares) << '\\n';""",
-    "iomanip": """std::cout << std::fixed << std::setprecision(3) << std::setw(12) << data[0] << '\\n';""",
+    "iomanip": """std::cout << std::fixed << std::setprecision(3) << data[0] << '\\n';""",
     "random": """std::mt19937 engine(data.size());
   std::uniform_int_distribution<size_t> pick(0, data.size() - 1);
   std::cout << "sample " << data[pick(engine)] << '\\n';""",

@@ -26,7 +26,8 @@ hipError_t ${name}_$number(T* in, T* out, [[maybe_unused]] unsigned* kept, size_
   size_t bytes = 0;
   const auto run = [&] { return $call; };
   hipError_t status = run();
-  for (int attempt = 0; attempt < attempts && !scratch; ++attempt) status = hipMalloc(&scratch, bytes);
+  for (int attempt = 0; attempt < attempts && !scratch; ++attempt)
+    status = hipMalloc(&scratch, bytes);
   if (status == hipSuccess) status = run();
   if (status != hipSuccess) std::cerr << "$name: " << hipGetErrorString(status) << '\\n';
   return scratch ? hipFree(scratch) : status;
