@@ -1,8 +1,12 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.22)
 project(kgen VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Generates Ninja builds for AMDGPU kernel projects")
 
+include(CMakeDependentOption)
 option(KGEN_WERROR "Treat compiler warnings as errors" OFF)
+# Ninja starts kgen for many steps, and loading shared libraries is most of a start.
+cmake_dependent_option(KGEN_STATIC "Link kgen statically" ${PROJECT_IS_TOP_LEVEL}
+  "NOT CMAKE_CXX_FLAGS MATCHES -fsanitize" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -18,23 +22,55 @@ find_package(yaml-cpp REQUIRED)
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_library(KGEN_XXHASH xxhash REQUIRED)
+
+if(KGEN_STATIC)
+  find_library(KGEN_YAML_ARCHIVE libyaml-cpp.a)
+  find_library(KGEN_XXHASH_ARCHIVE libxxhash.a)
+  if(NOT KGEN_YAML_ARCHIVE OR NOT KGEN_XXHASH_ARCHIVE OR NOT fmt_VERSION MATCHES "^9\\.")
+    message(FATAL_ERROR "A static kgen needs libyaml-cpp.a, libxxhash.a and fmt 9. "
+      "Configure with -DKGEN_STATIC=OFF to link the shared libraries.")
+  endif()
+  add_library(kgen_fmt STATIC generator/link/fmt.cpp)
+  target_include_directories(kgen_fmt SYSTEM PUBLIC
+    $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_definitions(kgen_fmt PUBLIC
+    $<TARGET_PROPERTY:fmt::fmt,INTERFACE_COMPILE_DEFINITIONS>)
+  set(kgen_fmt kgen_fmt)
+  set(kgen_libraries ${KGEN_YAML_ARCHIVE} ${KGEN_XXHASH_ARCHIVE})
+else()
+  find_library(KGEN_XXHASH xxhash REQUIRED)
+  set(kgen_fmt fmt::fmt)
+  set(kgen_libraries yaml-cpp ${KGEN_XXHASH})
+endif()
+
+# A compiler cache would miss on every file that uses a precompiled header.
+if(CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+endif()
+set(kgen_common_headers <algorithm> <array> <map> <optional> <set> <span> <string> <string_view>
+  <unordered_map> <vector> <fmt/format.h>)
 
 file(GLOB_RECURSE kgen_sources CONFIGURE_DEPENDS rules/*.cpp generator/*.cpp)
-list(FILTER kgen_sources EXCLUDE REGEX "/generator/cli/main\\.cpp$")
+list(FILTER kgen_sources EXCLUDE REGEX "/generator/(cli/main|link/fmt)\\.cpp$")
 add_library(kgen_core STATIC ${kgen_sources})
 target_include_directories(kgen_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(kgen_core PRIVATE KGEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kgen_core
-  PUBLIC fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE yaml-cpp CLI11::CLI11 ${KGEN_XXHASH})
+  PUBLIC ${kgen_fmt} nlohmann_json::nlohmann_json
+  PRIVATE ${kgen_libraries} CLI11::CLI11)
+target_precompile_headers(kgen_core PRIVATE ${kgen_common_headers})
 set(kgen_warnings -Wall -Wextra -Wconversion -Wno-missing-field-initializers
   $<$<BOOL:${KGEN_WERROR}>:-Werror>)
+# GCC 12 reports overlapping copies in `"text" + std::string()` that are not there.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  list(APPEND kgen_warnings -Wno-restrict)
+endif()
 target_compile_options(kgen_core PRIVATE ${kgen_warnings})
 
 add_executable(kgen generator/cli/main.cpp)
 target_link_libraries(kgen PRIVATE kgen_core)
 target_compile_options(kgen PRIVATE ${kgen_warnings})
+target_link_options(kgen PRIVATE $<$<BOOL:${KGEN_STATIC}>:-static>)
 install(TARGETS kgen)
 
 if(PROJECT_IS_TOP_LEVEL)

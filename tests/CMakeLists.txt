@@ -3,19 +3,23 @@ find_package(doctest REQUIRED)
 set(KGEN_TEST_SDK "/opt/kgen-sdk" CACHE PATH "The SDK that `./setup test` assembles")
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(test_support STATIC ${support_sources})
+add_library(test_support STATIC support/main/main.cpp ${support_sources})
 target_link_libraries(test_support PUBLIC kgen_core doctest::doctest)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 set_source_files_properties(support/places.cpp PROPERTIES COMPILE_DEFINITIONS
   "KGEN_PROGRAM=\"$<TARGET_FILE:kgen>\";KGEN_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";KGEN_BINARY_DIR=\"${PROJECT_BINARY_DIR}\";KGEN_TEST_SDK=\"${KGEN_TEST_SDK}\"")
 # Tests wait for the tools that they run, so optimising them would only lengthen the build.
 target_compile_options(test_support PUBLIC -O0)
+target_precompile_headers(test_support PRIVATE ${kgen_common_headers} <doctest/doctest.h>)
+set_source_files_properties(support/main/main.cpp support/places.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON)
 
 # One program for each folder, and one CTest test for each of its *_test.cpp files.
 foreach(suite unit e2e)
   file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
-  add_executable(${suite}_tests support/main/main.cpp ${sources})
+  add_executable(${suite}_tests ${sources})
   target_link_libraries(${suite}_tests PRIVATE test_support)
+  target_precompile_headers(${suite}_tests REUSE_FROM test_support)
   add_dependencies(${suite}_tests kgen)
   list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
   foreach(source IN LISTS sources)
