@@ -1,7 +1,6 @@
 #include "rules/elf.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "rules/system/failure.h"
 
@@ -20,7 +19,7 @@ std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64
 template <typename Record>
 Record record_at(std::string_view bytes, std::uint64_t offset) {
   Record record;
-  std::memcpy(&record, slice(bytes, offset, sizeof record).data(), sizeof record);
+  slice(bytes, offset, sizeof record).copy(reinterpret_cast<char*>(&record), sizeof record);
   return record;
 }
 
