@@ -110,8 +110,8 @@ std::string escape_path(std::string_view path) {
 
 Expression escape(std::string_view text) {
   refuse_if(argument_problem(text), "text", text);
-  Expression escaped{replace_all(text, "$", "$$")};
-  if (text.starts_with(' ')) escaped.text.insert(0, "$");
+  Expression escaped{text.starts_with(' ') ? "$" : ""};
+  escaped.text += replace_all(text, "$", "$$");
   return escaped;
 }
 
