@@ -12,15 +12,15 @@
 namespace kgen {
 
 Candidate::Rank Candidate::rank() const {
-  const int parts = (toolchain.device_libraries.problem ? 0 : 1) + (toolchain.hip.problem ? 0 : 1);
   const auto programs = std::ranges::count_if(
       toolchain.programs, [](const Program& program) { return !program.problem; });
   return {!compiler.problem,
           !toolchain.program(Tool::lld).problem,
-          parts,
+          !toolchain.device_libraries.problem,
+          !toolchain.hip.problem,
           static_cast<int>(programs),
           place.preferred,
-          !mended,
+          mends.empty(),
           compiler.version};
 }
 
@@ -36,9 +36,7 @@ std::string Candidate::shortcoming(const Candidate& winner) const {
     if (problem && !better.programs.at(index).problem) return problem->message;
   }
   if (winner.place.preferred && !place.preferred) return "another comes first on PATH";
-  if (mended && !winner.mended) {
-    return "it lacks __AMDGCN_WAVEFRONT_SIZE, which these HIP headers read";
-  }
+  if (!mends.empty() && winner.mends.empty()) return "it " + mends[0];
   return fmt::format("clang {} is no newer", version_text(compiler.version));
 }
 
@@ -58,8 +56,10 @@ Candidate sketch_candidate(Survey& survey, const Wishes& wishes, const Sdk& sdk,
   toolchain.device_libraries = locate_device_libraries(
       survey, device_library_places(survey, wishes, sdk, toolchain.llvm_root, compiler));
   toolchain.hip = hip;
-  candidate.mended = needs_wavefront_mend(hip, compiler);
-  if (candidate.mended) toolchain.hip.flags.push_back(wavefront_mend());
+  if (needs_wavefront_mend(hip, compiler)) {
+    toolchain.hip.flags.push_back(wavefront_mend());
+    candidate.mends.emplace_back("lacks __AMDGCN_WAVEFRONT_SIZE, which these HIP headers read");
+  }
   return candidate;
 }
 
@@ -72,17 +72,18 @@ void put_to_trial(Candidate& candidate) {
   auto chips = in_background([&] { return probe_chips(compiler.path); });
   auto versions = in_background([&] { return probe_code_object_versions(compiler); });
   // The HIP compile is the longest probe, so it starts at once and is repeated in the rare case
-  // that the libraries turn out to be unusable.
+  // that the libraries turn out to be unusable or to need a mend.
   const auto run_hip_trial = [&] {
     return toolchain.hip.problem ? HipTrial{toolchain.hip.problem}
                                  : try_hip(toolchain.hip, libraries, compiler);
   };
-  auto checked = in_background([&] {
-    return libraries.problem ? libraries.problem : check_device_libraries(libraries, compiler);
-  });
+  auto pending = in_background([&] { return try_device_libraries(libraries, compiler); });
   HipTrial trial = run_hip_trial();
-  if (const std::optional<Problem> problem = checked.get(); problem != libraries.problem) {
-    libraries.problem = problem;
+  if (const DeviceLibraries tried = pending.get(); tried != libraries) {
+    if (tried.flags != libraries.flags) {
+      candidate.mends.emplace_back("leaves out device libraries that this ROCm release needs");
+    }
+    libraries = tried;
     trial = run_hip_trial();
   }
 

@@ -13,13 +13,14 @@ struct Candidate {
   LlvmPlace place;
   Compiler compiler;
   Toolchain toolchain;
-  bool mended = false;
+  // What this compiler does that kgen makes up for, each to follow "it".
+  Strings mends;
   bool tried = false;
   // False when a problem may go away with no change to anything that was observed.
   bool conclusive = true;
 
   // Greater is better. `put_to_trial` can only lower it.
-  using Rank = std::tuple<bool, bool, int, int, bool, bool, Version>;
+  using Rank = std::tuple<bool, bool, bool, bool, int, bool, bool, Version>;
   Rank rank() const;
   // Why it ranks below `winner`.
   std::string shortcoming(const Candidate& winner) const;

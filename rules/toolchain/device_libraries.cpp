@@ -13,9 +13,32 @@ namespace {
 constexpr std::string_view abi_prefix = "oclc_abi_version_";
 
 constexpr std::string_view trial_source = R"(
-extern "C" __attribute__((device)) float __ocml_sin_f32(float);
-__attribute__((device, used)) float trial(float x) { return __ocml_sin_f32(x); }
+#pragma clang force_cuda_host_device begin
+extern "C" {
+float __ocml_sin_f32(float), __ocml_exp_f32(float), __ocml_sqrt_f32(float);
+unsigned long __ockl_get_local_size(unsigned);
+void __atomic_work_item_fence(unsigned, int, int);
+}
+#pragma clang force_cuda_host_device end
+__attribute__((device, used)) float trial(float x) {
+  __atomic_work_item_fence(0, 5, 1);
+  return __ocml_sin_f32(x) + __ocml_exp_f32(x) + __ocml_sqrt_f32(x) + __ockl_get_local_size(0);
+}
 )";
+
+// Libraries that LLVM 22 no longer links, each with the symbol that older SDKs need of it. Without
+// `daz_opt`, the maths library is right whether denormals are flushed or not.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 2> dropped_libraries{
+    {{"hip", "__atomic_work_item_fence"}, {"oclc_daz_opt_off", "__oclc_daz_opt"}}};
+
+// "" when the folder has no such library, by its present or its old name.
+std::string library_file(const std::string& folder, std::string_view name) {
+  for (const std::string_view suffix : {".bc", ".amdgcn.bc"}) {
+    std::string path = join_path(folder, name).append(suffix);
+    if (is_file(path)) return path;
+  }
+  return {};
+}
 
 std::vector<int> code_object_versions_in(Survey& survey, const std::string& folder) {
   std::vector<int> versions;
@@ -29,6 +52,29 @@ std::vector<int> code_object_versions_in(Survey& survey, const std::string& fold
   if (versions.empty()) versions.push_back(4);
   std::ranges::sort(versions);
   return versions;
+}
+
+Compilation compile_trial(const DeviceLibraries& libraries, const Compiler& compiler) {
+  Strings flags = trial_flags(libraries, compiler);
+  flags.emplace_back("-nogpuinc");
+  return compile_to_ir(compiler.path, flags, trial_source);
+}
+
+Problem explain(const ProcessResult& result, const DeviceLibraries& libraries,
+                const Compiler& compiler) {
+  const std::string_view producer = text_after(result.output, "Producer: 'LLVM");
+  const long long major = parse_integer(producer.substr(0, producer.find('.'))).value_or(0);
+  if (major > compiler.version[0]) {
+    return {fmt::format("the device libraries in '{}' are bitcode of LLVM {}, which is newer than "
+                        "clang {} can read",
+                        libraries.folder, major, compiler.version[0]),
+            fmt::format("pass --llvm-path with LLVM {} or newer, or --device-lib-path with older "
+                        "libraries",
+                        major)};
+  }
+  return {fmt::format("clang {} cannot use the device libraries in '{}': {}", compiler.version[0],
+                      libraries.folder, first_error(result)),
+          "pass --device-lib-path with a complete set that matches this compiler"};
 }
 
 }  // namespace
@@ -48,9 +94,8 @@ DeviceLibraries locate_device_libraries(Survey& survey, const Strings& places) {
 
 bool has_library_for(const DeviceLibraries& libraries, const std::string& chip) {
   if (libraries.problem) return false;
-  const std::string stem = join_path(
-      libraries.folder, "oclc_isa_version_" + chip.substr(std::string_view("gfx").size()));
-  return is_file(stem + ".bc") || is_file(stem + ".amdgcn.bc");
+  const std::string number = chip.substr(std::string_view("gfx").size());
+  return !library_file(libraries.folder, "oclc_isa_version_" + number).empty();
 }
 
 Strings trial_flags(const DeviceLibraries& libraries, const Compiler& compiler) {
@@ -77,26 +122,24 @@ Strings trial_flags(const DeviceLibraries& libraries, const Compiler& compiler) 
   return flags;
 }
 
-std::optional<Problem> check_device_libraries(const DeviceLibraries& libraries,
-                                              const Compiler& compiler) {
-  Strings flags = trial_flags(libraries, compiler);
-  flags.emplace_back("-nogpuinc");
-  const ProcessResult result = compile_to_ir(compiler.path, flags, trial_source).process;
-  if (result.ok()) return std::nullopt;
-  const std::string_view producer = text_after(result.output, "Producer: 'LLVM");
-  const long long major = parse_integer(producer.substr(0, producer.find('.'))).value_or(0);
-  if (major > compiler.version[0]) {
-    return Problem{
-        fmt::format("the device libraries in '{}' are bitcode of LLVM {}, which is newer than "
-                    "clang {} can read",
-                    libraries.folder, major, compiler.version[0]),
-        fmt::format("pass --llvm-path with LLVM {} or newer, or --device-lib-path with older "
-                    "libraries",
-                    major)};
+DeviceLibraries try_device_libraries(DeviceLibraries libraries, const Compiler& compiler) {
+  if (libraries.problem) return libraries;
+  Compilation trial = compile_trial(libraries, compiler);
+  for (const auto& [name, symbol] : dropped_libraries) {
+    const std::string file = library_file(libraries.folder, name);
+    if (file.empty() || !has(undefined_symbols_in(trial.module), symbol)) continue;
+    DeviceLibraries mended = libraries;
+    append(mended.flags, {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", file});
+    Compilation retrial = compile_trial(mended, compiler);
+    if (!retrial.process.ok() || has(undefined_symbols_in(retrial.module), symbol)) continue;
+    libraries = std::move(mended);
+    trial = std::move(retrial);
   }
-  return Problem{fmt::format("clang {} cannot use the device libraries in '{}': {}",
-                             compiler.version[0], libraries.folder, first_error(result)),
-                 "pass --device-lib-path with a complete set that matches this compiler"};
+  for (const std::string& symbol : undefined_symbols_in(trial.module)) {
+    if (symbol.starts_with("__oc")) trial.process = {1, symbol + " stays undefined"};
+  }
+  if (!trial.process.ok()) libraries.problem = explain(trial.process, libraries, compiler);
+  return libraries;
 }
 
 void watch_device_libraries(Survey& survey, DeviceLibraries& libraries) {

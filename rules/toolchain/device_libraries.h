@@ -1,9 +1,7 @@
 // The ROCm device libraries: finding them, and checking that a compiler can use them.
 #pragma once
 
-#include <optional>
 #include <string>
-#include <vector>
 
 #include "rules/toolchain/compiler.h"
 #include "rules/toolchain/survey.h"
@@ -15,8 +13,8 @@ DeviceLibraries locate_device_libraries(Survey& survey, const Strings& places);
 bool has_library_for(const DeviceLibraries& libraries, const std::string& chip);
 // The flags of a device-only HIP compile that links them, for a chip that they serve.
 Strings trial_flags(const DeviceLibraries& libraries, const Compiler& compiler);
-std::optional<Problem> check_device_libraries(const DeviceLibraries& libraries,
-                                              const Compiler& compiler);
+// Compiles against them, and returns them with the problem or with the mends that this shows.
+DeviceLibraries try_device_libraries(DeviceLibraries libraries, const Compiler& compiler);
 // Watches each library, and fills in the identity.
 void watch_device_libraries(Survey& survey, DeviceLibraries& libraries);
 

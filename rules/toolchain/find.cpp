@@ -85,10 +85,8 @@ Strings reasons_for(const Candidate& winner, const std::vector<Candidate>& candi
                                   options.device_lib_path.empty() ? "the first place that has any"
                                                                   : "from --device-lib-path"));
   }
-  if (winner.mended) {
-    reasons.push_back(fmt::format(
-        "kgen defines __AMDGCN_WAVEFRONT_SIZE, which HIP {} reads and clang {} does not define.",
-        toolchain.hip.version[0], toolchain.llvm_version[0]));
+  for (const std::string& mend : winner.mends) {
+    reasons.push_back(fmt::format("Mended: clang {} {}.", toolchain.llvm_version[0], mend));
   }
   return reasons;
 }

@@ -45,16 +45,6 @@ void locate_runtime(Survey& survey, HipSdk& hip) {
       "install it (libamdhip64-dev on Debian), or pass --rocm-path with an SDK that has it"};
 }
 
-// A function that the module calls and that neither the headers nor the libraries define.
-std::string undefined_function(const std::string& module) {
-  for (const std::string& line : split(module, "\n")) {
-    if (!line.starts_with("declare ")) continue;
-    const std::string_view rest = text_after(line, "@");
-    if (!rest.starts_with("llvm.")) return std::string(rest.substr(0, rest.find('(')));
-  }
-  return {};
-}
-
 std::optional<Problem> shadowing_problem(const HipSdk& hip, const Strings& include_dirs) {
   for (const std::string& folder : include_dirs) {
     const std::string header = join_path(folder, "hip/hip_runtime.h");
@@ -119,7 +109,7 @@ HipTrial try_hip(const HipSdk& hip, const DeviceLibraries& libraries, const Comp
   HipTrial trial{.include_dirs = include_dirs_in(process.output)};
   const std::string headers =
       fmt::format("the HIP {}.{} headers in '{}'", hip.version[0], hip.version[1], hip.root);
-  const std::string undefined = libraries.problem ? "" : undefined_function(module);
+  const Strings undefined = libraries.problem ? Strings() : undefined_symbols_in(module);
   trial.problem = shadowing_problem(hip, trial.include_dirs);
   trial.conclusive = !trial.problem && process.ok();
   if (trial.problem) return trial;
@@ -135,7 +125,7 @@ HipTrial try_hip(const HipSdk& hip, const DeviceLibraries& libraries, const Comp
     trial.problem = {
         fmt::format("{} do not match the device libraries in '{}': they call {}, which the "
                     "libraries do not define",
-                    headers, libraries.folder, undefined),
+                    headers, libraries.folder, join(undefined, ", ")),
         "pass --rocm-path and --device-lib-path with parts of the same ROCm release"};
   }
   return trial;

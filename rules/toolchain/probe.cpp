@@ -107,6 +107,16 @@ std::string version_text(const Version& version) {
   return fmt::format("{}.{}.{}", version[0], version[1], version[2]);
 }
 
+Strings undefined_symbols_in(const std::string& module) {
+  Strings names;
+  for (const std::string& line : split(module, "\n")) {
+    if (!line.starts_with("declare ") && !matches_pattern("@* = external *", line)) continue;
+    const std::string_view rest = text_after(line, "@");
+    if (!rest.starts_with("llvm.")) names.emplace_back(rest.substr(0, rest.find_first_of("( ")));
+  }
+  return names;
+}
+
 Strings include_dirs_in(std::string_view output) {
   Strings folders;
   bool in_list = false;

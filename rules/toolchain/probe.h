@@ -33,6 +33,8 @@ std::string_view text_after(std::string_view text, std::string_view label);
 // The version in what an LLVM tool prints for `--version`; zeros when there is none.
 Version version_in(std::string_view text);
 std::string version_text(const Version& version);
+// The functions and variables that a textual module uses and does not define.
+Strings undefined_symbols_in(const std::string& module);
 // The real paths of the search list that `clang -v` prints.
 Strings include_dirs_in(std::string_view output);
 

@@ -54,7 +54,7 @@ struct Chip {
 struct DeviceLibraries {
   std::string folder;
   std::optional<Problem> problem;
-  // What a clang call needs in order to link them.
+  // What a clang call needs in order to link them, with the mends. Not for a host pass.
   Strings flags;
   std::vector<int> code_object_versions;
   // Covers the libraries' content.
