@@ -51,7 +51,7 @@ std::string with_plain_name(Tool tool, const std::string& path) {
   std::string plain = name;
   if (tool == Tool::lld && matches_pattern("lld*", name)) plain = "ld." + name;
   if (tool == Tool::clang) plain = replace_all(name, "clang++", "clang");
-  const std::string sibling = join_path(parent_of(path), plain);
+  std::string sibling = join_path(parent_of(path), plain);
   if (is_file(sibling) && real_path(sibling) == real_path(path)) return sibling;
   if (tool != Tool::clang) return path;
   throw Failure(fmt::format("--tool clang={} would compile C as C++", path),
