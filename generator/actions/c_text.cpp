@@ -3,18 +3,12 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <cstdint>
 
 #include "rules/system/text.h"
 
 namespace kgen {
-namespace {
-
-bool is_word_letter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
-
-}  // namespace
 
 std::string c_string(std::string_view text) {
   std::string code = "\"";
@@ -42,11 +36,6 @@ void append_c_units(std::string& code, std::string_view bytes) {
   }
 }
 
-bool is_c_identifier(std::string_view text) {
-  return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
-         std::ranges::all_of(text, is_word_letter);
-}
-
 std::string c_words(std::string_view text) {
   std::string words;
   for (const char letter : replace_all(text, "+", "_plus_")) {
@@ -54,7 +43,7 @@ std::string c_words(std::string_view text) {
     if (byte > '~') {
       words += fmt::format("{:02x}", byte);
     } else {
-      words += is_word_letter(byte) ? letter : '_';
+      words += is_word_letter(letter) ? letter : '_';
     }
   }
   return join(split(words, "_"), "_");

@@ -13,7 +13,6 @@ inline constexpr size_t c_unit_size = 4;
 // Appends lines that continue a literal of 32-bit characters, which hold `bytes` padded with zeros.
 void append_c_units(std::string& code, std::string_view bytes);
 
-bool is_c_identifier(std::string_view text);
 // The words of `text` joined by `_`. A `+` is the word `plus`, so that `xnack+` and `xnack-`
 // differ.
 std::string c_words(std::string_view text);

@@ -196,12 +196,12 @@ std::string namespace_aliases(const EmbedSpec& spec) {
 
 void check_embed_spec(const EmbedSpec& spec) {
   const std::string hint = "use letters, digits and underscores, and start with a letter";
-  if (!is_c_identifier(spec.symbol)) {
+  if (!is_identifier(spec.symbol)) {
     throw Failure(fmt::format("the symbol '{}' is not a C identifier", spec.symbol), hint);
   }
   const Strings namespaces = namespaces_of(spec);
   if (join(namespaces, "::") != spec.cpp_namespace ||
-      !std::ranges::all_of(namespaces, is_c_identifier)) {
+      !std::ranges::all_of(namespaces, is_identifier)) {
     throw Failure(fmt::format("'{}' is not a C++ namespace", spec.cpp_namespace),
                   hint + "; nest with `::`");
   }

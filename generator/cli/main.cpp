@@ -1,1 +1,25 @@
-int main() { return 2; }
+#include <exception>
+
+#include "generator/actions/action.h"
+#include "generator/cli/commands.h"
+#include "generator/cli/terminal.h"
+#include "rules/system/failure.h"
+
+int main(int argc, char** argv) {
+  using namespace kgen;
+  Diagnostics diagnostics;
+  try {
+    // Ninja runs this for every step, so it skips the set-up of the full command line.
+    if (argc > 2 && std::string_view(argv[1]) == "action")
+      return run_action({argv + 2, argv + argc});
+    return run_command_line(argc, argv);
+  } catch (const Reported&) {
+    return 1;
+  } catch (const Failure& failure) {
+    diagnostics.error({}, failure.what(), failure.hint);
+  } catch (const std::exception& error) {
+    diagnostics.error({}, error.what(), "");
+  }
+  print_diagnostics(diagnostics);
+  return 1;
+}

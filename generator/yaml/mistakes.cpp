@@ -84,7 +84,7 @@ std::optional<Diagnostic> explain_alias(const SyntaxError& error) {
   const Location where = place_of(error.where, word);
   const std::string_view name = word.substr(1);
   const std::string quote_it = fmt::format("quote it: '{}'", word);
-  if (!is_identifier(name)) {
+  if (!is_yaml_name(name)) {
     return mistake(where,
                    fmt::format("YAML reads '{}' as an alias, since it starts with '*'", word),
                    quote_it);
@@ -168,7 +168,7 @@ std::optional<Diagnostic> explain_placeholder(Location where) {
     const size_t close = word.find(word[open] == '{' ? '}' : word[open], open + 1);
     if (close == none) continue;
     const std::string_view name = word.substr(open + 1, close - open - 1);
-    if (!is_identifier(name)) continue;
+    if (!is_yaml_name(name)) continue;
     const size_t first = open > 0 && word[open - 1] == '$' ? open - 1 : open;
     const std::string_view placeholder = word.substr(first, close + 1 - first);
     return mistake(place_of(where, placeholder),

@@ -24,7 +24,7 @@ std::string_view word_at(std::string_view text, size_t at) {
   return text.substr(first, end - first);
 }
 
-bool is_identifier(std::string_view text) {
+bool is_yaml_name(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, [](unsigned char byte) {
     return std::isalnum(byte) != 0 || byte == '_' || byte == '-';
   });

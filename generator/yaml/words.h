@@ -10,6 +10,6 @@ size_t skip_blanks(std::string_view text, size_t at);
 // The run of text around `at` between spaces, commas and square brackets, cut when very long.
 std::string_view word_at(std::string_view text, size_t at);
 // Letters, digits, `_` and `-`.
-bool is_identifier(std::string_view text);
+bool is_yaml_name(std::string_view text);
 
 }  // namespace kgen

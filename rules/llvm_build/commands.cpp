@@ -6,7 +6,8 @@
 
 namespace kgen {
 
-std::vector<Strings> llvm_configure_commands(const LlvmBuild& build, const LlvmPlaces& places) {
+std::vector<Strings> llvm_configure_commands(const LlvmBuild& build,
+                                             const LlvmBuildPlaces& places) {
   // `cmake --fresh` would leave the runtimes' builds, which have caches of their own.
   return {
       {places.cmake, "-E", "rm", "-rf", join_path(places.build_folder, "CMakeCache.txt"),
@@ -16,7 +17,7 @@ std::vector<Strings> llvm_configure_commands(const LlvmBuild& build, const LlvmP
 }
 
 std::vector<Strings> llvm_install_commands(const LlvmBuild& build, const LlvmSource& source,
-                                           const LlvmPlaces& places) {
+                                           const LlvmBuildPlaces& places) {
   // A DESTDIR is meant for the outer build's install step, and would divert this one.
   Strings install{places.cmake,        "-E",      "env", "--unset=DESTDIR", places.cmake, "--build",
                   places.build_folder, "--target"};

@@ -9,7 +9,7 @@
 
 namespace kgen {
 
-struct LlvmPlaces {
+struct LlvmBuildPlaces {
   std::string cmake = "cmake";
   // Holds the text of `llvm_cache_file`.
   std::string cache_file;
@@ -23,9 +23,9 @@ struct LlvmPlaces {
 };
 
 // Forgets every earlier setting, but keeps the objects that the new ones leave valid.
-std::vector<Strings> llvm_configure_commands(const LlvmBuild& build, const LlvmPlaces& places);
+std::vector<Strings> llvm_configure_commands(const LlvmBuild& build, const LlvmBuildPlaces& places);
 // Replaces `llvm_root()` with just the chosen parts.
 std::vector<Strings> llvm_install_commands(const LlvmBuild& build, const LlvmSource& source,
-                                           const LlvmPlaces& places);
+                                           const LlvmBuildPlaces& places);
 
 }  // namespace kgen

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <cstring>
 #include <filesystem>
 #include <memory>
@@ -25,7 +26,15 @@ constexpr FileTime second = 1'000'000'000;
   throw Failure(fmt::format("cannot {} '{}': {}", verb, path, std::strerror(error)));
 }
 
+std::string draft_beside(const std::string& path) {
+  return join_path(parent_of(path), fmt::format(".kgen-draft-{}", static_cast<long>(gettid())));
+}
+
 }  // namespace
+
+FileTime present_time() {
+  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+}
 
 std::optional<FileStatus> status_of(const std::string& path) {
   struct stat raw{};
@@ -86,8 +95,7 @@ void make_folders(const std::string& folder) {
 
 void write_file(const std::string& path, std::string_view content) {
   make_folders(std::string(parent_of(path)));
-  const std::string draft =
-      join_path(parent_of(path), fmt::format(".kgen-draft-{}", static_cast<long>(gettid())));
+  const std::string draft = draft_beside(path);
   const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file || !file.write_all(content) || rename(draft.c_str(), path.c_str()) != 0) {
     const int error = errno;
@@ -110,6 +118,18 @@ void move_file(const std::string& from, const std::string& to) {
 
 void remove_file(const std::string& path) {
   if (unlink(path.c_str()) != 0 && errno != ENOENT && errno != ENOTDIR) fail("remove", path);
+}
+
+void link_to(const std::string& absolute_target, const std::string& link) {
+  const std::string folder(parent_of(link));
+  make_folders(folder);
+  const std::string target = relative_path(absolute_target, real_path(folder));
+  std::error_code ignored;
+  if (std::filesystem::read_symlink(link, ignored) == target) return;
+  const std::string draft = draft_beside(link);
+  remove_file(draft);
+  if (symlink(target.c_str(), draft.c_str()) != 0) fail("write", link);
+  move_file(draft, link);
 }
 
 void set_modified(const std::string& path, std::optional<FileTime> time) {

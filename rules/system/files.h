@@ -29,6 +29,7 @@ struct FolderEntry {
   bool is_link = false;
 };
 
+FileTime present_time();
 // Follows symbolic links; nothing when the path does not exist.
 std::optional<FileStatus> status_of(const std::string& path);
 // 0 when the path does not exist.
@@ -50,6 +51,8 @@ bool write_if_changed(const std::string& path, std::string_view content);
 void move_file(const std::string& from, const std::string& to);
 // A file that is already gone is no failure.
 void remove_file(const std::string& path);
+// Makes or repoints a symbolic link. It is relative, so the two may move together.
+void link_to(const std::string& absolute_target, const std::string& link);
 // To the present when `time` is empty.
 void set_modified(const std::string& path, std::optional<FileTime> time = {});
 

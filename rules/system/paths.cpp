@@ -57,6 +57,14 @@ bool is_inside(std::string_view path, std::string_view folder) {
          (path.size() == folder.size() || path[folder.size()] == '/' || folder == "/");
 }
 
+std::string absolute_path(const std::string& path) {
+  const size_t climb = (path + "/").rfind("/../");
+  if (climb == std::string::npos) return normal_path(path);
+  std::error_code error;
+  const std::string folder = std::filesystem::canonical(path.substr(0, climb + 3), error).string();
+  return normal_path(error ? path : folder + path.substr(climb + 3));
+}
+
 std::string real_path(const std::string& path) {
   return normal_path(std::filesystem::weakly_canonical(std::filesystem::absolute(path)).string());
 }

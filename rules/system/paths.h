@@ -1,5 +1,5 @@
 // Paths as plain strings: a large plan holds too many of them for std::filesystem::path.
-// Only `real_path` looks at the disk.
+// Only the last two look at the disk.
 #pragma once
 
 #include <string>
@@ -21,6 +21,8 @@ std::string normal_path(std::string_view path);
 std::string relative_path(std::string_view path, std::string_view from);
 // Whether `path` is `folder` or lies under it; both are normal.
 bool is_inside(std::string_view path, std::string_view folder);
+// An absolute `path` made normal. Symbolic links stay, except where a `..` climbs out of one.
+std::string absolute_path(const std::string& path);
 // Absolute, with the symbolic links of the part that exists resolved.
 std::string real_path(const std::string& path);
 

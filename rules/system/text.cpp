@@ -64,6 +64,16 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return result.append(text);
 }
 
+bool is_word_letter(char letter) {
+  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+         (letter >= '0' && letter <= '9') || letter == '_';
+}
+
+bool is_identifier(std::string_view text) {
+  return !text.empty() && (text[0] < '0' || text[0] > '9') &&
+         std::ranges::all_of(text, is_word_letter);
+}
+
 std::optional<long long> parse_integer(std::string_view text) {
   long long number = 0;
   const char* end = text.data() + text.size();

@@ -17,6 +17,9 @@ std::string join(const Strings& items, std::string_view separator);
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+bool is_word_letter(char letter);
+// As C spells one.
+bool is_identifier(std::string_view text);
 // A whole decimal number, or nothing.
 std::optional<long long> parse_integer(std::string_view text);
 // Shell-style matching with `*`, `?` and `[...]`.

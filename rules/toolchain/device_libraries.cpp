@@ -54,7 +54,7 @@ std::vector<int> code_object_versions_in(Survey& survey, const std::string& fold
   return versions;
 }
 
-Compilation compile_trial(const DeviceLibraries& libraries, const Compiler& compiler) {
+TrialCompile compile_trial(const DeviceLibraries& libraries, const Compiler& compiler) {
   Strings flags = trial_flags(libraries, compiler);
   flags.emplace_back("-nogpuinc");
   return compile_to_ir(compiler.path, flags, trial_source);
@@ -124,13 +124,13 @@ Strings trial_flags(const DeviceLibraries& libraries, const Compiler& compiler) 
 
 DeviceLibraries try_device_libraries(DeviceLibraries libraries, const Compiler& compiler) {
   if (libraries.problem) return libraries;
-  Compilation trial = compile_trial(libraries, compiler);
+  TrialCompile trial = compile_trial(libraries, compiler);
   for (const auto& [name, symbol] : dropped_libraries) {
     const std::string file = library_file(libraries.folder, name);
     if (file.empty() || !has(undefined_symbols_in(trial.module), symbol)) continue;
     DeviceLibraries mended = libraries;
     append(mended.flags, {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", file});
-    Compilation retrial = compile_trial(mended, compiler);
+    TrialCompile retrial = compile_trial(mended, compiler);
     if (!retrial.process.ok() || has(undefined_symbols_in(retrial.module), symbol)) continue;
     libraries = std::move(mended);
     trial = std::move(retrial);

@@ -58,7 +58,8 @@ ProcessResult ask(const Strings& argv, const Strings& environment) {
   }
 }
 
-Compilation compile_to_ir(const std::string& clang, const Strings& flags, std::string_view source) {
+TrialCompile compile_to_ir(const std::string& clang, const Strings& flags,
+                           std::string_view source) {
   const TemporaryFolder folder;
   const std::string input = join_path(folder.path(), "probe");
   const std::string output = join_path(folder.path(), "probe.ll");

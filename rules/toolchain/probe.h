@@ -14,14 +14,14 @@ namespace kgen {
 // A program that cannot be started gives a failed result.
 ProcessResult ask(const Strings& argv, const Strings& environment = {});
 
-struct Compilation {
+struct TrialCompile {
   ProcessResult process;
   // Textual IR.
   std::string module;
 };
 
 // Compiles `source`, in a temporary folder.
-Compilation compile_to_ir(const std::string& clang, const Strings& flags, std::string_view source);
+TrialCompile compile_to_ir(const std::string& clang, const Strings& flags, std::string_view source);
 
 // What makes clang compile `language` for the device, with no library.
 Strings device_flags(const std::string& language);

@@ -11,7 +11,7 @@ namespace kgen {
 namespace {
 
 // Keeps symbolic links, so that repointing one is noticed, except where `..` depends on them.
-std::string absolute_path(const std::string& path) {
+std::string wished_path(const std::string& path) {
   if (path.empty()) return {};
   if (has(split(path, "/"), "..")) {
     const std::string_view name = file_name_of(path);
@@ -27,7 +27,7 @@ std::string checked_folder(std::string_view origin, const std::string& path) {
                   origin.starts_with("--") ? "correct the path, or leave the option out"
                                            : "correct the variable, or unset it");
   }
-  return absolute_path(path);
+  return wished_path(path);
 }
 
 std::string folder_variable(const char* name) {
@@ -72,7 +72,7 @@ void read_tool(const std::string& text, ToolchainOptions& options) {
                   "correct the path, or make the file executable");
   }
   options.tools.at(static_cast<size_t>(tool)) =
-      with_plain_name(tool, contains(path, "/") ? absolute_path(path) : *found);
+      with_plain_name(tool, contains(path, "/") ? wished_path(path) : *found);
 }
 
 }  // namespace
@@ -114,12 +114,12 @@ Wishes read_wishes(const ToolchainRequest& request) {
     // Beside --rocm-path it is a last resort, and may well be left over from another SDK.
     wishes.device_lib_path = request.rocm_path.empty()
                                  ? folder_variable("HIP_DEVICE_LIB_PATH")
-                                 : absolute_path(environment_variable("HIP_DEVICE_LIB_PATH"));
+                                 : wished_path(environment_variable("HIP_DEVICE_LIB_PATH"));
   }
-  wishes.conda_prefix = absolute_path(environment_variable("CONDA_PREFIX"));
+  wishes.conda_prefix = wished_path(environment_variable("CONDA_PREFIX"));
   wishes.library_path = environment_variable("LD_LIBRARY_PATH");
   for (const std::string& folder : split(environment_variable("PATH"), ":")) {
-    append_new(wishes.path, absolute_path(folder));
+    append_new(wishes.path, wished_path(folder));
   }
   return wishes;
 }

@@ -100,7 +100,7 @@ struct Tree : test::Folder {
 
   void install() const {
     write_cache_file();
-    const LlvmPlaces places{"cmake", "cache.cmake", "inner", path("sdk")};
+    const LlvmBuildPlaces places{"cmake", "cache.cmake", "inner", path("sdk")};
     std::vector<Strings> commands = llvm_configure_commands(complete(), places);
     append(commands, llvm_install_commands(complete(), source(), places));
     for (const Strings& command : commands) must(command, {"DESTDIR=" + path("elsewhere")});

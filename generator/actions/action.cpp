@@ -1,0 +1,81 @@
+#include "generator/actions/action.h"
+
+#include <fmt/format.h>
+
+#include "generator/actions/embed.h"
+#include "generator/actions/tools.h"
+#include "generator/ninja/syntax.h"
+#include "rules/system/failure.h"
+#include "rules/system/files.h"
+
+namespace kgen {
+namespace {
+
+void run_tool(StepRun& step) {
+  run_recipe(step);
+  step.commit();
+}
+
+void run_copy(StepRun& step) {
+  write_file(step.draft(), read_file(step.inputs.at(0)));
+  step.commit();
+}
+
+void run_embed(StepRun& step) {
+  EmbedSpec spec{.symbol = step.option("symbol"),
+                 .cpp_namespace = step.option("namespace"),
+                 .header_only = !step.option("header-only").empty(),
+                 .header_name = step.option("header")};
+  const Strings names = step.options("name");
+  const Strings targets = step.options("target");
+  const Strings ids = step.options("id");
+  for (size_t index = 0; index < names.size(); ++index) {
+    spec.files.push_back({names[index], targets.at(index), ids.at(index),
+                          step.inputs.empty() ? "" : step.inputs.at(index)});
+  }
+  (step.option("part") == "header" ? write_embed_header : write_embed_source)(spec, step.draft());
+  step.commit();
+}
+
+struct Action {
+  std::string_view name;
+  void (*run)(StepRun&);
+};
+
+constexpr auto actions = std::to_array<Action>({{"tool", run_tool},
+                                                {"copy", run_copy},
+                                                {"embed", run_embed},
+                                                {"compile", run_compile},
+                                                {"back-end", run_back_end},
+                                                {"precompile", run_precompile},
+                                                {"link", run_link},
+                                                {"code-object", run_code_object},
+                                                {"section", run_section},
+                                                {"anchor-kernels", run_anchor_kernels},
+                                                {"fat-binary", run_fat_binary},
+                                                {"fat-binary-stub", run_fat_binary_stub},
+                                                {"command", run_command},
+                                                {"take", run_take},
+                                                {"llvm-build", run_llvm_build}});
+
+}  // namespace
+
+int run_action(Strings arguments) {
+  if (arguments.size() == 1 && arguments[0].starts_with('@')) {
+    arguments = ninja::split_arguments(read_file(arguments[0].substr(1)));
+  }
+  const auto* action =
+      std::ranges::find(actions, arguments.empty() ? "" : arguments[0], &Action::name);
+  if (action == actions.end() || !has(arguments, "--out")) {
+    throw Failure("this is not a step of a build from this kgen", "run kgen again, then ninja");
+  }
+  try {
+    StepRun step(arguments);
+    action->run(step);
+    return 0;
+  } catch (const ToolFailed& failed) {
+    return failed.status;
+  }
+}
+
+}  // namespace kgen

@@ -1,0 +1,64 @@
+// Compiles a source, with a precompiled header where one fits, and finishes a split compile.
+#include <fmt/format.h>
+
+#include "generator/actions/action.h"
+#include "generator/actions/headers.h"
+#include "generator/actions/ir_checks.h"
+#include "generator/actions/precompiled_use.h"
+#include "generator/actions/tools.h"
+#include "rules/clang.h"
+
+namespace kgen {
+namespace {
+
+// Ninja strips the colours again unless it writes to a terminal.
+Strings with_colour(Strings command) {
+  if (environment_variable("NO_COLOR").empty())
+    command.insert(command.begin() + 1, "-fcolor-diagnostics");
+  return command;
+}
+
+// On any failure the plain command runs, so errors are its own and a shortcut never causes one.
+bool compiles_with_precompiled(StepRun& step, Strings command) {
+  const std::string header = fitting_precompiled(step);
+  if (header.empty()) return false;
+  const Strings environment = prepare_for_precompiled(command, header);
+  const ProcessResult result = run_llvm_tool(step, command, environment);
+  if (!result.ok()) return false;
+  fmt::print(stderr, "{}", without_precompiled_paths(result.output, step.inputs.at(0)));
+  step.record.precompiled = header;
+  return true;
+}
+
+}  // namespace
+
+void run_compile(StepRun& step) {
+  const bool has_headers = step.option("headers") != "none";
+  const std::string depfile = step.scratch(".d");
+  Strings command = with_colour(draft_command(step));
+  if (!step.option("foreign-ir").empty()) check_foreign_ir(step, command);
+  if (has_headers) append(command, header_list_flags(depfile));
+  if (!compiles_with_precompiled(step, command)) pass_on(run_llvm_tool(step, command));
+
+  step.note_read(step.inputs.at(0));
+  if (has_headers) note_headers(step, depfile);
+  note_assembler_files(step);
+  note_named_files(step, step.command);
+  step.record.whole_command = whole_compile(draft_command(step));
+  step.commit();
+}
+
+void run_back_end(StepRun& step) {
+  ProcessResult result = run_llvm_tool(step, with_colour(draft_command(step)));
+  const std::optional<Record> front_end = Record::load(step.layout, step.inputs.at(0));
+  // Without the source, the back end cannot say where an error is, nor heed a pragma against it.
+  if (!result.ok() && front_end && !front_end->whole_command.empty()) {
+    Strings command = with_colour(front_end->whole_command);
+    append(command, {"-o", step.draft()});
+    result = run_llvm_tool(step, command);
+  }
+  pass_on(result);
+  step.commit();
+}
+
+}  // namespace kgen

@@ -1,0 +1,66 @@
+// Puts a bundle where host code will look for it.
+#include <fmt/format.h>
+
+#include <set>
+
+#include "generator/actions/action.h"
+#include "generator/actions/tools.h"
+#include "rules/elf.h"
+
+namespace kgen {
+namespace {
+
+std::string assembler_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    quoted += byte < ' ' || letter == '"' || letter == '\\' ? fmt::format("\\{:03o}", byte)
+                                                            : std::string(1, letter);
+  }
+  return quoted + "\"";
+}
+
+std::string labels_for(const std::set<std::string>& symbols, std::string_view prefix) {
+  std::string text;
+  for (const std::string& symbol : symbols) {
+    if (symbol.starts_with(prefix)) text += fmt::format(".globl {0}\n.hidden {0}\n{0}:\n", symbol);
+  }
+  return text;
+}
+
+}  // namespace
+
+void run_fat_binary(StepRun& step) {
+  const std::string object = read_file(step.inputs.at(0));
+  // Host code that registers no kernel or variable has no such section.
+  if (ElfFile(object).section(".hip_fatbin")) {
+    pass_on(run_llvm_tool(
+        step, {step.command.at(0), "--update-section=.hip_fatbin=" + step.inputs.at(1), "--",
+               step.inputs[0], step.draft()}));
+  } else {
+    write_file(step.draft(), object);
+  }
+  step.commit();
+}
+
+// Under `rdc`, each host object names the one bundle, and its handle, after its own source.
+void run_fat_binary_stub(StepRun& step) {
+  std::set<std::string> undefined;
+  for (const std::string& input : step.inputs) {
+    const std::string object = read_file(input);
+    if (!ElfFile::is_elf(object)) continue;
+    for (const ElfSymbol& symbol : ElfFile(object).symbols()) {
+      if (!symbol.defined) undefined.emplace(symbol.name);
+    }
+  }
+  write_file(
+      step.draft(),
+      fmt::format(".section .hip_gpubin_handle,\"aw\",%progbits\n.p2align 3\n{}.zero 8\n"
+                  ".section .hip_fatbin,\"a\",%progbits\n.p2align 12\n{}.incbin {}\n"
+                  ".section .note.GNU-stack,\"\",%progbits\n",
+                  labels_for(undefined, "__hip_gpubin_handle"),
+                  labels_for(undefined, "__hip_fatbin"), assembler_string(step.option("bundle"))));
+  step.commit();
+}
+
+}  // namespace kgen

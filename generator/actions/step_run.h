@@ -1,0 +1,78 @@
+// One run of one step: its arguments, its scratch files, and what it turns out to read.
+#pragma once
+
+#include <exception>
+#include <map>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+
+#include "generator/state/record.h"
+#include "rules/system/descriptor.h"
+#include "rules/system/files.h"
+
+namespace kgen {
+
+// The tool has said why.
+struct ToolFailed : std::exception {
+  explicit ToolFailed(int status) : status(status) {}
+  int status;
+};
+
+class StepRun {
+ public:
+  // Waits for any earlier run of the step, which a killed Ninja may have left behind.
+  explicit StepRun(const Strings& arguments);
+  StepRun(const StepRun&) = delete;
+  StepRun& operator=(const StepRun&) = delete;
+  ~StepRun();
+
+  Layout layout;
+  std::string output;
+  Strings inputs;
+  Strings command;
+  // The action adds what only it knows.
+  Record record;
+
+  Strings options(std::string_view name) const;
+  // The last of that name, or "".
+  std::string option(std::string_view name) const;
+
+  // Where to write the output, which takes its place only when it is whole and has been checked.
+  const std::string& draft() const { return draft_; }
+  // A path that holds no file yet, and none once the step ends.
+  std::string scratch(std::string_view suffix);
+
+  // Makes the step depend on a file. Returns its normal path, or "" if it did so already.
+  std::string note_read(const std::string& path);
+  // The files noted so far that are not the toolchain's.
+  const Strings& project_reads() const { return project_reads_; }
+  const Strings& system_reads() const { return system_reads_; }
+
+  // Moves the draft into place unless the output is equal, and then does `finish`.
+  void commit();
+  // Writes the record and the depfile of an output that is in place.
+  void finish(const Strings& more_outputs = {});
+
+ private:
+  void parse(const Strings& arguments);
+  std::string normal_spelling(const std::string& path);
+  bool is_system_file(const std::string& path);
+  FileUse use_of(const std::string& path, bool with_content);
+  void record_read(const std::string& path, bool is_input);
+
+  Descriptor lock_;
+  FileTime started_ = 0;
+  Strings options_;
+  Strings also_;
+  std::string draft_;
+  Strings scratch_;
+  Strings project_reads_;
+  Strings system_reads_;
+  std::unordered_set<std::string> noted_;
+  std::map<std::string, std::string, std::less<>> normal_folders_;
+  std::map<std::string, bool, std::less<>> system_folders_;
+  bool saw_a_change_ = false;
+};
+
+}  // namespace kgen

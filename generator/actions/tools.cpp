@@ -1,0 +1,103 @@
+#include "generator/actions/tools.h"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "generator/state/depfile.h"
+#include "rules/toolchain/find.h"
+
+namespace kgen {
+namespace {
+
+constexpr size_t longest_command = 100'000;
+
+std::string as_file_argument(const std::string& path) {
+  return path.starts_with('-') || path.starts_with('@') ? "./" + path : path;
+}
+
+std::string response_file_text(const Strings& command) {
+  std::string text;
+  for (size_t index = 1; index < command.size(); ++index) {
+    text += "\"" + replace_all(replace_all(command[index], "\\", "\\\\"), "\"", "\\\"") + "\"\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+Strings draft_command(const StepRun& step) {
+  const std::unordered_set<std::string_view> inputs(step.inputs.begin(), step.inputs.end());
+  const std::string input_flag = step.option("input-flag");
+  Strings command = step.command;
+  // The last mention is the output: a flag's value may be the same word.
+  bool found_output = false;
+  for (size_t index = command.size(); index-- > 1;) {
+    std::string& argument = command[index];
+    const bool follows_flag = command[index - 1] == "-o" || !has(command, "-o");
+    if (!found_output &&
+        ((argument == step.output && follows_flag) || argument == "--output=" + step.output)) {
+      argument.replace(argument.size() - step.output.size(), step.output.size(),
+                       as_file_argument(step.draft()));
+      found_output = true;
+    } else if (inputs.contains(argument)) {
+      argument = input_flag + as_file_argument(argument);
+    }
+  }
+  return command;
+}
+
+ProcessResult run_llvm_tool(StepRun& step, Strings command, const Strings& environment) {
+  size_t size = 0;
+  for (const std::string& argument : command) size += argument.size() + 1;
+  if (size > longest_command) {
+    const std::string file = step.scratch(".rsp");
+    write_file(file, response_file_text(command));
+    command = {command[0], "@" + file};
+  }
+  ProcessOptions options{.environment = toolchain_environment()};
+  append(options.environment, environment);
+  return run_process(command, options);
+}
+
+void pass_on(const ProcessResult& result) {
+  fmt::print(stderr, "{}", result.output);
+  if (result.killed())
+    fmt::print(stderr, "kgen: the tool was killed: {}\n", strsignal(result.status - 128));
+  if (!result.ok()) throw ToolFailed(1);
+}
+
+Strings dependency_flags(const StepRun& step, const std::string& depfile) {
+  const Strings wrapper = step.options("dependency-flag");
+  if (wrapper.empty()) return {};
+  const std::string flag = "--dependency-file=" + depfile;
+  return wrapper[0].empty() ? Strings{flag} : Strings{wrapper[0], flag};
+}
+
+void note_named_files(StepRun& step, const Strings& command) {
+  const std::unordered_set<std::string_view> inputs(step.inputs.begin(), step.inputs.end());
+  for (size_t index = 1; index < command.size(); ++index) {
+    const std::string& argument = command[index];
+    if (argument.starts_with("-D") || inputs.contains(argument)) continue;
+    Strings candidates = split(argument, "=,");
+    candidates.push_back(argument.substr(argument.find('=') + 1));
+    candidates.push_back(argument.substr(argument.starts_with('@') ? 1 : 0));
+    for (const std::string& path : candidates) {
+      if (path.find_first_of("./") != std::string::npos && !path.starts_with('-') && is_file(path))
+        step.note_read(path);
+    }
+  }
+}
+
+void run_recipe(StepRun& step) {
+  const std::string depfile = step.scratch(".d");
+  Strings command = draft_command(step);
+  append(command, dependency_flags(step, depfile));
+  pass_on(run_llvm_tool(step, command));
+  note_named_files(step, step.command);
+  for (const std::string& path : parse_depfile(try_read_file(depfile).value_or(""))) {
+    if (is_file(path)) step.note_read(path);
+  }
+}
+
+}  // namespace kgen

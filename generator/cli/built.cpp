@@ -1,0 +1,29 @@
+#include "generator/cli/built.h"
+
+#include <fmt/format.h>
+
+#include "rules/system/failure.h"
+#include "rules/system/files.h"
+#include "rules/system/process.h"
+
+namespace kgen {
+
+void bring_up_to_date(const Layout& layout, const Strings& outputs) {
+  constexpr size_t most_goals = 2000;
+  const bool has_parent = is_file(layout.ninja_dir + "/build.ninja");
+  const std::string own =
+      is_file(layout.build_dir + "/build.ninja") ? layout.in_build("build.ninja") : "build.ninja";
+  Strings goals{own};
+  for (const std::string& output : outputs) goals.push_back(layout.in_build(output));
+  for (size_t first = 0; first < goals.size(); first += most_goals) {
+    Strings command{"ninja", "-f", has_parent ? "build.ninja" : own, "--"};
+    command.insert(command.end(), goals.begin() + static_cast<long>(first),
+                   goals.begin() + static_cast<long>(std::min(goals.size(), first + most_goals)));
+    const ProcessResult result = run_process(command, {.folder = layout.ninja_dir});
+    fmt::print(stderr, "{}", replace_all(result.output, "ninja: no work to do.\n", ""));
+    if (!result.ok())
+      throw Failure("the build failed", "mend it, or pass --no-build to use the files as they are");
+  }
+}
+
+}  // namespace kgen

@@ -1,0 +1,144 @@
+// kgen, without a command: writes the manifest and the files beside it.
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <fstream>
+
+#include "generator/cli/commands.h"
+#include "generator/cli/regeneration.h"
+#include "generator/cli/terminal.h"
+#include "generator/listings/compile_commands.h"
+#include "generator/listings/outputs_json.h"
+#include "generator/ninja/syntax.h"
+#include "generator/state/audit.h"
+#include "generator/state/ownership.h"
+#include "generator/state/precompiled.h"
+#include "rules/system/failure.h"
+#include "rules/system/paths.h"
+
+namespace kgen {
+namespace {
+
+constexpr const char* elsewhere = "move it away, or choose another build folder with -B";
+
+void refuse_foreign_manifest(const Layout& layout, const std::string& manifest) {
+  std::string start(manifest_mark.size(), '\0');
+  std::ifstream(manifest).read(start.data(), static_cast<std::streamsize>(start.size()));
+  Strings foreign;
+  if (start != manifest_mark) foreign.push_back(manifest);
+  if (!is_file(layout.build_dir + "/.kgen/layout")) {
+    append(foreign,
+           {layout.build_dir + "/compile_commands.json", layout.build_dir + "/outputs.json"});
+  }
+  for (const std::string& path : foreign) {
+    if (status_of(path))
+      throw Failure(fmt::format("kgen did not write '{}', and will not overwrite it", path),
+                    elsewhere);
+  }
+}
+
+void refuse_foreign_outputs(Session& session, const Ownership& ownership) {
+  for (const Artifact& artifact : session.graph.artifacts) {
+    if (!ownership.is_foreign(artifact.output->path)) continue;
+    session.diagnostics.error(
+        artifact.output->where,
+        fmt::format("kgen did not make '{}', and will not overwrite it", artifact.path), elsewhere);
+  }
+  if (!session.diagnostics.has_errors()) return;
+  print_diagnostics(session.diagnostics);
+  throw Reported();
+}
+
+std::string output_lines(const Session& session) {
+  const size_t prefix_size = session.layout.in_build("").size();
+  std::string lines;
+  const auto add = [&](std::string_view path) {
+    lines.append(path.substr(prefix_size)).append("\n");
+  };
+  for (const Step& step : session.graph.steps) {
+    add(step.output);
+    for (const std::string& path : step.also_writes) add(path);
+  }
+  return lines;
+}
+
+std::string precompiled_plan(const Graph& graph) {
+  std::string table;
+  for (const Step& step : graph.steps) {
+    if (step.precompiled != nullptr)
+      table.append(step.output).append("\t").append(step.precompiled->output).append("\n");
+  }
+  return table;
+}
+
+const Arch* editor_arch(const Session& session, const std::string& name) {
+  if (name.empty()) return nullptr;
+  Strings built;
+  for (const Step& step : session.graph.steps) {
+    if (step.arch == nullptr) continue;
+    if (TargetId::parse(name).serves(step.arch->id)) return step.arch;
+    append_new(built, step.arch->text);
+  }
+  throw Failure(fmt::format("--editor-arch {}: nothing is built for it", name),
+                "choose from " + join(built, ", "));
+}
+
+void print_next_steps(const Session& session, const ManifestOptions& manifest) {
+  const std::string folder = relative_path(session.layout.ninja_dir, real_path("."));
+  fmt::print("Wrote {} ({})\n", join_path(folder, manifest.path), summary_of(session));
+  if (manifest.prefix.empty()) return;
+  const std::string path = ninja::escape_path(manifest.path);
+  fmt::print(
+      "\nThe parent's build.ninja needs these lines. If it already has an edge for build.ninja, "
+      "add\n"
+      "the path to that edge's inputs in place of the second line.\n\n"
+      "subninja {0}\nbuild build.ninja: phony {0}\n",
+      path);
+}
+
+}  // namespace
+
+void command_generate(const Options& options) {
+  // Never freed: for a large project that would take a tenth of the run.
+  static Session* kept = nullptr;
+  Session& session = *(kept = new Session(options));
+  const Layout& layout = session.layout;
+  const Graph& graph = session.graph;
+  const ManifestOptions manifest = manifest_options(session, options);
+  const std::string manifest_path = layout.absolute(manifest.path);
+  const std::string depfile_path = layout.absolute(manifest.regenerate_depfile);
+
+  refuse_foreign_manifest(layout, manifest_path);
+  const Ownership ownership(layout, output_lines(session));
+  refuse_foreign_outputs(session, ownership);
+  const Arch* preferred = editor_arch(session, options.editor_arch);
+  const std::string text =
+      write_manifest(graph, session.project, session.toolchain, layout, manifest);
+
+  // Without its depfile, Ninja reruns kgen: that heals a run that ends anywhere below.
+  remove_file(depfile_path);
+  layout.save();
+  remember_toolchain(session.request, session.toolchain);
+  ownership.take_over();
+  const Snapshot snapshot(layout, watched_roots(session));
+  if (snapshot.has_changed()) audit_outputs(layout, snapshot.added_files());
+  snapshot.save();
+  for (const auto& [path, content] : graph.files) write_if_changed(layout.absolute(path), content);
+  write_if_changed(layout.absolute(precompiled_plan_path(layout)), precompiled_plan(graph));
+  write_if_changed(layout.build_dir + "/compile_commands.json",
+                   compile_commands_json(graph, session.toolchain, layout, preferred));
+  const std::string prefix =
+      options.install_prefix.empty() ? "/usr/local" : real_path(options.install_prefix);
+  write_if_changed(layout.build_dir + "/outputs.json", outputs_json(graph, layout, prefix));
+  const std::string depfile = regeneration_depfile(session, manifest, snapshot);
+  const bool changed = write_if_changed(manifest_path, text);
+  write_file(depfile_path, depfile);
+  // Writing it has changed the date of its folder, which may be watched.
+  if (changed || !options.regenerate) {
+    set_modified(manifest_path);
+    print_diagnostics(session.diagnostics);
+  }
+  if (!options.regenerate) print_next_steps(session, manifest);
+}
+
+}  // namespace kgen

@@ -1,0 +1,42 @@
+// What the command line says.
+#pragma once
+
+#include <string>
+
+#include "rules/system/text.h"
+
+namespace kgen {
+
+struct Options {
+  std::string project = ".";
+  std::string build_dir;
+  Strings archs;
+  Strings defines;
+  std::string variant;
+  std::string rocm_path;
+  std::string llvm_path;
+  std::string device_lib_path;
+  Strings tools;
+  std::string subninja;
+  std::string install_prefix;
+  std::string editor_arch;
+  bool plain = false;
+  Strings join;
+  std::string launcher;
+  bool remote = false;
+
+  // Ninja passes these when it reruns kgen.
+  bool regenerate = false;
+  std::string program_path;
+
+  bool json = false;
+
+  std::string matrix_format = "json";
+  std::string matrix_by = "arch";
+  int shards = 0;
+
+  Strings components;
+  bool no_build = false;
+};
+
+}  // namespace kgen

@@ -1,0 +1,117 @@
+#include "generator/cli/session.h"
+
+#include <fmt/format.h>
+
+#include "generator/cli/terminal.h"
+#include "generator/ninja/syntax.h"
+#include "rules/system/failure.h"
+#include "rules/system/paths.h"
+#include "rules/system/process.h"
+
+namespace kgen {
+namespace {
+
+Layout choose_layout(const Options& options, const std::string& project_file) {
+  Layout layout{.ninja_dir = real_path(options.build_dir.empty() ? "." : options.build_dir),
+                .source_dir = std::string(parent_of(project_file))};
+  std::string inner = options.build_dir.empty() ? "build" : ".";
+  if (!options.subninja.empty()) {
+    inner = normal_path(options.subninja);
+    if (inner.starts_with('/') || inner == "." || is_inside(inner, "..")) {
+      throw Failure(
+          fmt::format("--subninja {}: the prefix is not a folder under the parent build's",
+                      options.subninja),
+          "write a relative name, such as 'kernels', and name the parent's folder with -B");
+    }
+  }
+  layout.build_dir = normal_path(join_path(layout.ninja_dir, inner));
+  for (const std::string& folder : {relative_path(layout.source_dir, layout.ninja_dir), inner}) {
+    const std::string problem = ninja::path_problem(folder);
+    if (!problem.empty())
+      throw Failure(fmt::format("Ninja cannot name the folder {:?}: {}", folder, problem),
+                    "rename it");
+  }
+  return layout;
+}
+
+Hash description_hash(const Description& description, const Project& project) {
+  Hash hash = hash_of(project.variant);
+  for (const ProjectFile& file : description.files()) hash = hash_of(file.source.text, hash);
+  for (const auto& [name, value] : project.options) hash = hash_of(value, hash);
+  return hash;
+}
+
+std::optional<Strings> chosen_archs(const Options& options, const Toolchain& toolchain) {
+  if (options.archs.empty()) return std::nullopt;
+  Strings names;
+  for (const std::string& name : split(join(options.archs, ","), ",; \t\n")) {
+    append(names, lowercase(name) == "native" ? native_target_ids(toolchain) : Strings{name});
+  }
+  if (names.empty())
+    throw Failure("--arch names no architecture",
+                  "pass target IDs, or leave it out for the project's own");
+  return names;
+}
+
+}  // namespace
+
+std::string summary_of(const Session& session) {
+  const auto count = [](size_t number, std::string_view noun) {
+    return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
+  };
+  Archs archs;
+  for (const Target& target : session.project.targets) {
+    for (const Slice& slice : target.slices) append_new(archs, slice.arch);
+  }
+  return join({count(session.project.targets.size(), "target"), count(archs.size(), "architecture"),
+               count(session.graph.steps.size(), "step")},
+              ", ");
+}
+
+ToolchainRequest toolchain_request(const Options& options, const std::string& build_dir) {
+  ToolchainRequest request{options.rocm_path, options.llvm_path, options.device_lib_path,
+                           options.tools, options.regenerate};
+  if (!build_dir.empty()) request.cache_folders.push_back(build_dir + "/.kgen/toolchains");
+  const std::string cache = environment_variable("XDG_CACHE_HOME");
+  const std::string home = environment_variable("HOME");
+  if (!cache.empty() || !home.empty())
+    request.cache_folders.push_back((cache.empty() ? home + "/.cache" : cache) + "/kgen");
+  return request;
+}
+
+std::string existing_build_dir(const Options& options) {
+  const std::string folder = options.build_dir.empty() ? "." : options.build_dir;
+  const bool is_own = is_file(folder + "/.kgen/layout");
+  const bool is_nested = options.build_dir.empty() || is_file(folder + "/build/.kgen/layout");
+  return real_path(!is_own && is_nested ? folder + "/build" : folder);
+}
+
+Session::Session(const Options& options) {
+  try {
+    const std::string project_file = project_file_at(options.project);
+    layout = choose_layout(options, project_file);
+    description.load(project_file, diagnostics);
+    request = toolchain_request(options, layout.build_dir);
+    toolchain = find_toolchain(request);
+    layout.system_dirs = toolchain.system_include_dirs;
+    choices = {layout.build_dir, chosen_archs(options, toolchain), options.defines,
+               options.variant};
+    project = resolve_project(description, choices, toolchain, diagnostics);
+    plan_options = {.plain = options.plain,
+                    .program_path = options.program_path.empty() ? environment_variable("PATH")
+                                                                 : options.program_path};
+    for (const std::string& folder : options.join) plan_options.join.push_back(real_path(folder));
+    plan_options.launcher = options.launcher;
+    plan_options.remote = options.remote;
+    plan_options.description_hash = description_hash(description, project);
+    graph = plan_build(project, toolchain, layout, plan_options, diagnostics);
+  } catch (const Reported&) {
+    print_diagnostics(diagnostics);
+    throw;
+  } catch (const Failure&) {
+    print_diagnostics(diagnostics);
+    throw;
+  }
+}
+
+}  // namespace kgen

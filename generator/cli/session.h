@@ -1,0 +1,42 @@
+// Takes a project from its files to a graph of steps, and writes nothing.
+#pragma once
+
+#include <string>
+
+#include "generator/cli/options.h"
+#include "generator/plan/plan.h"
+#include "rules/system/files.h"
+#include "rules/toolchain/find.h"
+
+namespace kgen {
+
+struct Session {
+  // Prints the errors and throws Reported if there are any. Warnings wait in `diagnostics`.
+  explicit Session(const Options& options);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() = default;
+
+  FileTime started = present_time();
+  Diagnostics diagnostics;
+  Description description;
+  Layout layout;
+  ToolchainRequest request;
+  Toolchain toolchain;
+  // With `native` resolved.
+  Choices choices;
+  PlanOptions plan_options;
+  Project project;
+  Graph graph;
+};
+
+// As in "3 targets, 2 architectures, 20 steps".
+std::string summary_of(const Session& session);
+
+// `build_dir` may be "" when there is none.
+ToolchainRequest toolchain_request(const Options& options, const std::string& build_dir);
+
+// The build folder that a command reads: -B, or else ./build, or else the present folder.
+std::string existing_build_dir(const Options& options);
+
+}  // namespace kgen

@@ -1,0 +1,240 @@
+#include "generator/ninja/manifest.h"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "generator/ninja/step_rule.h"
+#include "generator/state/depfile.h"
+#include "rules/system/paths.h"
+
+namespace kgen {
+namespace {
+
+using ninja::escape;
+using ninja::escape_arguments;
+using ninja::Expression;
+using ninja::Paths;
+
+// Ninja hands a command to the shell as one argument, which Linux caps at 128 KiB.
+constexpr size_t longest_command = 30'000;
+
+Paths one(const std::string& path) { return {&path, 1}; }
+
+size_t total_size(const Strings& paths) {
+  size_t size = 0;
+  for (const std::string& path : paths) size += path.size() + 3;
+  return size;
+}
+
+class ManifestWriter {
+ public:
+  ManifestWriter(const Graph& graph, const Project& project, const Toolchain& toolchain,
+                 const Layout& layout, const ManifestOptions& options)
+      : graph_(graph),
+        project_(project),
+        toolchain_(toolchain),
+        layout_(layout),
+        options_(options) {}
+
+  std::string write() {
+    text_.reserve(graph_.steps.size() * 260 + graph_.rules.size() * 900);
+    write_preamble();
+    // Ninja starts ready edges in the order of the manifest.
+    std::map<int, std::vector<const Step*>, std::greater<>> by_urgency;
+    for (const Step& step : graph_.steps) by_urgency[step.urgency].push_back(&step);
+    for (const auto& [urgency, steps] : by_urgency) {
+      for (const Step* step : steps) write_step(*step);
+    }
+    write_aliases();
+    return std::move(text_);
+  }
+
+ private:
+  struct WrittenRule {
+    Expression arguments;
+    bool reads_chip = false;
+    // Without and with a response file.
+    std::array<std::string, 2> names;
+  };
+
+  std::string alias(const std::string& name) const { return join_path(options_.prefix, name); }
+
+  std::string pool_name(std::string_view name) const {
+    if (options_.prefix.empty() || name.empty() || name == "console") return std::string(name);
+    std::string prefix = replace_all(options_.prefix, "/", ".");
+    const auto is_odd = [](unsigned char letter) {
+      return std::isalnum(letter) == 0 &&
+             !contains("_.-", std::string(1, static_cast<char>(letter)));
+    };
+    if (std::erase_if(prefix, is_odd) > 0) prefix += to_hex(hash_of(options_.prefix));
+    return fmt::format("{}.{}", prefix, name);
+  }
+
+  void write_preamble() {
+    text_.append(manifest_mark).append(". Edit the project's kgen.yaml, not this file.\n");
+    writer_.variable("ninja_required_version", {"1.10"});
+    if (options_.prefix.empty() && layout_.build_dir != layout_.ninja_dir) {
+      writer_.variable("builddir", escape(layout_.relative(layout_.build_dir)));
+    }
+    writer_.variable("kgen", escape_arguments({options_.kgen}));
+    // An edge that does not set one of these would see a parent build's.
+    for (const char* name : {"arch", "chip", "cuid", "also", "depfile", "deps", "dyndep",
+                             "generator", "restat", "rspfile", "rspfile_content"}) {
+      writer_.variable(name, {});
+    }
+    for (const auto& [name, depth] : project_.pools) writer_.pool(pool_name(name), depth);
+    writer_.rule("kgen_regenerate", escape_arguments(options_.regenerate),
+                 {.description = {"$label"},
+                  .depfile = escape(options_.regenerate_depfile),
+                  .generator = true,
+                  .restat = true});
+    writer_.build(one(options_.path), "kgen_regenerate", {},
+                  {.variables = {{"label", {"KGEN checking the project"}}}});
+  }
+
+  const WrittenRule& rule_for(const Step& step, size_t& variant) {
+    const Recipe& recipe = step.rule->recipe;
+    WrittenRule& rule = rules_[step.rule->number];
+    if (rule.arguments.text.empty()) {
+      rule.arguments = action_arguments(recipe, toolchain_, build_dir_);
+      rule.reads_chip =
+          std::ranges::find(recipe.command, Slot::chip, &Argument::slot) != recipe.command.end();
+    }
+    const size_t size =
+        rule.arguments.text.size() + 2 * total_size(step.inputs) + total_size(step.also_reads);
+    variant = size > longest_command ? 1 : 0;
+    std::string& name = rule.names.at(variant);
+    if (!name.empty()) return rule;
+
+    name = fmt::format("{}_{}", recipe.action, ++rule_count_);
+    ninja::RuleOptions options{.description = {fmt::format("{} $label", recipe.title)},
+                               .depfile = {"$out.kgen-deps"},
+                               .restat = true,
+                               .deps = "gcc"};
+    if (variant == 1) {
+      options.rspfile = {"$out.kgen-arguments"};
+      options.rspfile_content = rule.arguments;
+    }
+    writer_.rule(name,
+                 {"$kgen action " + (variant == 1 ? "@$out.kgen-arguments" : rule.arguments.text)},
+                 options);
+    return rule;
+  }
+
+  void write_step(const Step& step) {
+    size_t variant = 0;
+    const WrittenRule& rule = rule_for(step, variant);
+    edge_.variables.clear();
+    const bool is_host = step.compilation != nullptr && step.compilation->options.for_host;
+    label_.clear();
+    if (is_host || (step.arch == nullptr && step.rule->recipe.action == "precompile"))
+      label_ += "host ";
+    if (step.arch != nullptr) label_.append(step.arch->text).append(" ");
+    edge_.variables.emplace_back("label", escape(label_.append(step.label)));
+    if (step.arch != nullptr) edge_.variables.emplace_back("arch", shell_word(*step.arch));
+    if (rule.reads_chip) edge_.variables.emplace_back("chip", Expression{step.arch->id.chip});
+    if (step.cuid != 0) edge_.variables.emplace_back("cuid", Expression{to_hex(step.cuid)});
+    if (!step.also_reads.empty()) {
+      edge_.variables.emplace_back("also",
+                                   Expression{"--also " + escape_arguments(step.also_reads).text});
+    }
+
+    implicit_ = step.also_reads;
+    order_only_.clear();
+    if (step.precompiled != nullptr) order_only_.push_back(step.precompiled->output);
+    if (step.waits != nullptr) add_waits(*step.waits);
+    edge_.implicit = implicit_;
+    edge_.order_only = order_only_;
+    edge_.implicit_outputs = step.also_writes;
+    edge_.pool = pool_name(step.pool);
+    writer_.build(one(step.output), rule.names.at(variant), step.inputs, edge_);
+  }
+
+  const Expression& shell_word(const Arch& arch) {
+    const auto [entry, is_new] = arch_words_.try_emplace(&arch);
+    if (is_new) entry->second = escape_arguments({arch.text});
+    return entry->second;
+  }
+
+  // A depfile cannot tell Ninja that such a file was read, so any change of it counts.
+  void add_waits(const Strings& waits) {
+    for (const std::string& file : waits)
+      (fits_depfile(file) ? order_only_ : implicit_).push_back(file);
+  }
+
+  void write_alias(const std::string& name, const Strings& paths) {
+    const std::string path = alias(name);
+    // An output that has its target's name serves as the alias.
+    if (has(paths, path)) return;
+    writer_.build(one(path), "phony", paths);
+  }
+
+  void write_aliases() {
+    std::map<std::string_view, Strings> by_arch;
+    std::unordered_map<const Target*, Strings> by_target;
+    Strings installed;
+    for (const Arch* arch : project_.selection) by_arch[arch->file_name];
+    for (const Artifact& artifact : graph_.artifacts) {
+      by_target[artifact.target].push_back(artifact.path);
+      if (!artifact.output->install_path.empty()) installed.push_back(artifact.path);
+      if (artifact.output->arch != nullptr) {
+        by_arch[artifact.output->arch->file_name].push_back(artifact.path);
+        continue;
+      }
+      for (const ArchFile& file : artifact.code_objects)
+        by_arch[file.arch->file_name].push_back(file.path);
+    }
+    Strings all;
+    for (const Target& target : project_.targets) {
+      Strings& paths = by_target[&target];
+      // Building a target also builds what it loads at run time.
+      for (const Dependency& dependency : target.common->deps) {
+        const bool is_loaded = is_among(target.kind, kinds::host) && dependency.named &&
+                               !is_among(dependency.target->kind, kinds::host) &&
+                               !has(paths, alias(target.name));
+        if (is_loaded && !paths.empty()) paths.push_back(alias(dependency.target->name));
+      }
+      write_alias(target.name, paths);
+      all.push_back(alias(target.name));
+      if (has(paths, all.back())) append(all, paths);
+    }
+    for (const auto& [name, paths] : by_arch) write_alias(std::string(name), paths);
+    write_alias("all", all);
+    if (!options_.prefix.empty()) return;
+
+    // It is never made, so it always runs, even beside a folder named `install`.
+    const std::string installing = layout_.in_state("installing");
+    writer_.rule("kgen_install", escape_arguments(options_.install), {.description = {"$label"}});
+    writer_.build(one(installing), "kgen_install", installed,
+                  {.variables = {{"label", {"INSTALL"}}}});
+    write_alias("install", {installing});
+    writer_.default_(one(alias("all")));
+  }
+
+  const Graph& graph_;
+  const Project& project_;
+  const Toolchain& toolchain_;
+  const Layout& layout_;
+  const ManifestOptions& options_;
+  std::string build_dir_ = layout_.relative(layout_.build_dir);
+  std::string text_;
+  ninja::Writer writer_{text_, 0};
+  std::vector<WrittenRule> rules_{graph_.rules.size()};
+  size_t rule_count_ = 0;
+  std::unordered_map<const Arch*, Expression> arch_words_;
+  // Reused for every edge.
+  ninja::BuildOptions edge_;
+  Strings implicit_;
+  Strings order_only_;
+  std::string label_;
+};
+
+}  // namespace
+
+std::string write_manifest(const Graph& graph, const Project& project, const Toolchain& toolchain,
+                           const Layout& layout, const ManifestOptions& options) {
+  return ManifestWriter(graph, project, toolchain, layout, options).write();
+}
+
+}  // namespace kgen

@@ -1,0 +1,66 @@
+#include "generator/ninja/step_rule.h"
+
+namespace kgen {
+namespace {
+
+// Part of the command, so that Ninja reruns a step once a tool is replaced, whatever its date.
+Hash toolchain_key(const Recipe& recipe, const Toolchain& toolchain) {
+  Hash key = hash_of(KGEN_VERSION);
+  const auto mix = [&](Hash identity) { key = hash_of(to_hex(identity), key); };
+  for (const Tool tool : recipe.tools) mix(toolchain.program(tool).identity);
+  if (recipe.reads_device_libraries) mix(toolchain.device_libraries.identity);
+  if (recipe.action == "compile" || recipe.action == "precompile")
+    mix(hash_of(toolchain.system_include_dirs));
+  return key;
+}
+
+}  // namespace
+
+ninja::Expression action_arguments(const Recipe& recipe, const Toolchain& toolchain,
+                                   const std::string& build_dir) {
+  Strings start{std::string(recipe.action), build_dir,
+                "tools=" + to_hex(toolchain_key(recipe, toolchain))};
+  append(start, recipe.options);
+
+  std::string text =
+      ninja::escape_arguments(start).text + " arch=$arch --out $out --in $in $also --run";
+
+  constexpr std::array<std::string_view, 6> variables{"", "$in", "$out", "$arch", "$chip", "$cuid"};
+  // Only a command's first word needs quotes for an `=`.
+  Strings words{"_", ""};
+  for (const Argument& argument : recipe.command) {
+    words[1] = argument.text;
+    const bool is_bare_slot = argument.text.empty() && argument.slot != Slot::none;
+    text += is_bare_slot ? " " : ninja::escape_arguments(words).text.substr(1);
+    text += variables.at(static_cast<size_t>(argument.slot));
+  }
+  return {text};
+}
+
+Strings command_of(const Recipe& recipe, const Step& step) {
+  Strings command;
+  for (const Argument& argument : recipe.command) {
+    switch (argument.slot) {
+      case Slot::none:
+        command.push_back(argument.text);
+        break;
+      case Slot::inputs:
+        for (const std::string& input : step.inputs) command.push_back(argument.text + input);
+        break;
+      case Slot::output:
+        command.push_back(argument.text + step.output);
+        break;
+      case Slot::target_id:
+        command.push_back(argument.text + step.arch->text);
+        break;
+      case Slot::chip:
+        command.push_back(argument.text + step.arch->id.chip);
+        break;
+      case Slot::cuid:
+        command.push_back(argument.text + to_hex(step.cuid));
+    }
+  }
+  return command;
+}
+
+}  // namespace kgen

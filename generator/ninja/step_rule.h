@@ -1,0 +1,19 @@
+// The Ninja rule that runs a recipe through `kgen action`.
+#pragma once
+
+#include <string>
+
+#include "generator/ninja/syntax.h"
+#include "generator/plan/graph.h"
+
+namespace kgen {
+
+// What follows `kgen action` in the rule's command. It reads the variables arch, chip, cuid and
+// also.
+ninja::Expression action_arguments(const Recipe& recipe, const Toolchain& toolchain,
+                                   const std::string& build_dir);
+
+// The step's own command, as the action runs it.
+Strings command_of(const Recipe& recipe, const Step& step);
+
+}  // namespace kgen

@@ -1,0 +1,251 @@
+#include "generator/plan/compile.h"
+
+#include <fmt/format.h>
+
+#include "generator/plan/inherit.h"
+#include "rules/builtin_libraries.h"
+#include "rules/flags.h"
+#include "rules/system/paths.h"
+
+namespace kgen {
+namespace {
+
+constexpr int generic_code_object_version = 6;
+
+int default_version(const Toolchain& toolchain, const Arch& arch) {
+  if (arch.id.is_generic()) return generic_code_object_version;
+  const DeviceLibraries& libraries = toolchain.device_libraries;
+  if (libraries.problem || libraries.code_object_versions.empty())
+    return toolchain.default_code_object_version;
+  return std::min(toolchain.default_code_object_version,
+                  std::ranges::max(libraries.code_object_versions));
+}
+
+void require_device_libraries(const Planner& planner, const CompileRequest& request, int version) {
+  const DeviceLibraries& libraries = planner.toolchain.device_libraries;
+  const Source& source = request.source;
+  planner.require(libraries.problem, source.where);
+  const std::string mend =
+      "choose newer libraries with --device-lib-path, or set 'device_libs: false'";
+  const Arch& arch = *request.arch;
+  if (!planner.toolchain.find_chip(arch.id.chip)->has_device_library) {
+    refuse(arch.where.file != nullptr ? arch.where : source.where,
+           fmt::format("the device libraries in '{}' have none for {}", libraries.folder,
+                       arch.id.chip),
+           mend);
+  }
+  if (has(libraries.code_object_versions, version)) return;
+  const Value* chosen = source.settings->find("code_object_version");
+  refuse(chosen != nullptr ? chosen->where : source.where,
+         fmt::format("the device libraries in '{}' lack code object version {}", libraries.folder,
+                     version),
+         mend);
+}
+
+bool links_device_libraries(const CompileRequest& request) {
+  const Language language = request.source.language;
+  return !request.for_host && language < Language::assembly &&
+         request.source.settings->is_on("device_libs", language <= Language::opencl);
+}
+
+bool names_libraries(const CompileRequest& request) {
+  return links_device_libraries(request) && request.source.language > Language::opencl;
+}
+
+Strings compile_flags(Planner& planner, const CompileRequest& request, const Values* inherited) {
+  const Source& source = request.source;
+  const Values none;
+  const Values& passed = inherited != nullptr ? *inherited : none;
+  Strings flags;
+  // The source's own defines come last and win; its own folders come first and win.
+  for (const Values* settings : {&passed, source.settings.get()}) {
+    for (const Value& define : settings->each("defines")) flags.push_back("-D" + define.text);
+  }
+  const auto search = [&](const std::string& folder, Location where) {
+    const std::string path = planner.path(folder, where);
+    append_new(flags, (path.starts_with('=') || path == "-" ? "-I./" : "-I") + path);
+  };
+  // For `.include`, which unlike `#include` does not look beside the source.
+  if (source.language == Language::assembly)
+    search(std::string(parent_of(source.path)), source.where);
+  for (const Values* settings : {source.settings.get(), &passed}) {
+    for (const Value& folder : settings->each("include_dirs")) search(folder.text, folder.where);
+  }
+  append(flags, user_flags(planner, *source.settings, request.for_host));
+  return flags;
+}
+
+CompileOptions options_for(Planner& planner, const CompileRequest& request,
+                           const Values* inherited) {
+  const Source& source = request.source;
+  const Values& settings = *source.settings;
+  CompileOptions options{
+      .language = source.language,
+      .preprocess = extension_of(source.path) == ".S",
+      .for_host = request.for_host,
+      .rdc = request.rdc,
+      .optimize = settings.text("optimize", "3"),
+      .debug = settings.is_on("debug"),
+      .code_object_version = request.code_object_version,
+      .versionless = !request.for_host && settings.text("code_object_version") == "none",
+      .device_libs = links_device_libraries(request),
+      .flags = compile_flags(planner, request, inherited),
+      .prefix_maps = planner.prefix_maps(),
+      .fat_binary = request.fat_binary};
+  for (const Value& standard : settings.each("std")) {
+    if (standard_fits(standard.text, source.language)) options.standard = standard.text;
+  }
+  if (names_libraries(request)) {
+    options.builtin_libraries =
+        builtin_libraries(planner.toolchain.device_libraries, request.arch->id,
+                          request.code_object_version, options.flags);
+  }
+  // A define may name a header by its absolute path.
+  for (const std::string& folder : {planner.project.source_dir, planner.project.build_dir}) {
+    const auto names_folder = [&](const std::string& flag) { return contains(flag, folder); };
+    if (!contains(folder, "=") && std::ranges::any_of(options.flags, names_folder)) {
+      options.prefix_maps.push_back(folder + "/=");
+    }
+  }
+  return options;
+}
+
+std::string precompile_obstacle(const Planner& planner, const CompileOptions& options) {
+  if (planner.options.plain) return "--plain is set";
+  if (!planner.options.launcher.empty())
+    return "a cache that hits needs none, and cannot check one";
+  if (options.language != Language::hip) return "only HIP's headers are slow enough to gain";
+  if (options.debug) return "'debug' would record other file names";
+  const std::string flag = obstacle_to_precompiling(options.flags);
+  return flag.empty() ? "" : fmt::format("'{}' might give other bytes with one", flag);
+}
+
+const Compilation& compilation_for(Planner& planner, const CompileRequest& request,
+                                   const Inherited& inherited) {
+  const int mode = static_cast<int>(request.emit) * 1000 + request.code_object_version * 10 +
+                   (request.for_host ? 2 : 0) + (request.rdc ? 1 : 0);
+  const Compilation*& known = planner.compilations[{
+      &request.source, inherited.settings, names_libraries(request) ? request.arch : nullptr, mode,
+      request.fat_binary}];
+  if (known != nullptr) return *known;
+
+  const Source& source = request.source;
+  Compilation compilation{.source = &source,
+                          .path = planner.file(source.path, source.where),
+                          .inherited = inherited.settings,
+                          .options = options_for(planner, request, inherited.settings),
+                          .inputs = planner.paths(*source.settings, "inputs")};
+  const CompileOptions& options = compilation.options;
+  if (!request.fat_binary.empty()) compilation.inputs.push_back(request.fat_binary);
+  compilation.obstacle = precompile_obstacle(planner, options);
+  const bool splits = !planner.options.plain && planner.options.launcher.empty() &&
+                      request.emit == Emit::object && !request.for_host &&
+                      source.language == Language::hip && !options.debug &&
+                      obstacle_to_splitting(options.flags).empty();
+  compilation.rule =
+      planner.rule(compile(planner.toolchain, options, splits ? Emit::front_end : request.emit));
+  if (splits) compilation.back_end = planner.rule(back_end(planner.toolchain, options));
+  return *(known = &planner.graph.compilations.emplace_back(std::move(compilation)));
+}
+
+// Equal for a source's host and device passes, and in every checkout; different for two compiles
+// that one program could hold.
+Hash cuid_for(Planner& planner, const CompileRequest& request) {
+  const Target& target = planner.target();
+  const bool has_host_pass = is_among(target.kind, kinds::host);
+  const Arch* arch = has_host_pass && !target.is_per_arch() ? nullptr : request.arch;
+  const Source* seen = target.content_for(arch)->find(request.source);
+  const Values& settings = seen != nullptr ? *seen->settings : *target.content_for(arch)->settings;
+  Hash hash = hash_of(planner.portable(request.source.path, true), hash_of(planner.project.name));
+  if (has_host_pass && arch != nullptr) hash = hash_of(arch->text, hash);
+  for (const Values* values : {inherited_by(planner, target, arch).settings, &settings}) {
+    if (values == nullptr) continue;
+    for (const Value& value : values->items) {
+      if (value.key == "defines" || value.key == "flags" || value.key == "include_dirs" ||
+          value.key == "optimize") {
+        hash = hash_of(planner.portable(value.text, value.key == "include_dirs"), hash);
+      }
+    }
+  }
+  return hash;
+}
+
+}  // namespace
+
+Strings user_flags(Planner& planner, const Values& settings, bool for_host) {
+  Strings written = settings.texts("flags");
+  append(written, settings.texts(for_host ? Key("host_flags") : Key("device_flags")));
+  Strings flags;
+  for (Strings& group : group_flags(written)) {
+    // Headers are found by the same path in every checkout.
+    const bool is_joined = group[0].starts_with("-I");
+    const std::string path = group.back().substr(is_joined ? 2 : 0);
+    const bool is_own =
+        is_inside(path, planner.project.source_dir) || is_inside(path, planner.project.build_dir);
+    if (is_own && (is_joined || group[0].starts_with("-i"))) {
+      group.back() =
+          (is_joined ? "-I" : "") + planner.path(absolute_path(path), planner.target().where);
+    }
+    append(flags, group);
+  }
+  return flags;
+}
+
+int code_object_version(const Planner& planner, const Values& settings, const Arch& arch) {
+  const Toolchain& toolchain = planner.toolchain;
+  planner.require(toolchain.program(Tool::clang).problem);
+  const Value* chosen = settings.find("code_object_version");
+  if (chosen != nullptr && chosen->text == "none") return 0;
+  const int version =
+      chosen != nullptr ? std::stoi(chosen->text) : default_version(toolchain, arch);
+  const Location where = chosen != nullptr ? chosen->where : planner.target().where;
+  if (arch.id.is_generic() && version < generic_code_object_version) {
+    throw Unplannable{
+        {.where = where,
+         .message = fmt::format("'code_object_version: {}' cannot build {}: a generic "
+                                "target in 'archs' needs version 6",
+                                version, arch.text),
+         .hint = "set 'code_object_version: 6', or build for the chips themselves",
+         .related = arch.where,
+         .related_message = arch.where.file != nullptr ? "it is chosen here" : ""}};
+  }
+  if (!has(toolchain.code_object_versions, version)) {
+    refuse(where,
+           fmt::format("clang {} cannot write code object version {}", toolchain.llvm_version[0],
+                       version),
+           "choose a newer compiler with --llvm-path");
+  }
+  return version;
+}
+
+std::string plan_compile(Planner& planner, const CompileRequest& request) {
+  const Source& source = request.source;
+  const bool is_hip = source.language == Language::hip;
+  if (is_hip) planner.require(planner.toolchain.hip.problem, source.where);
+  if (links_device_libraries(request))
+    require_device_libraries(planner, request, request.code_object_version);
+  const Inherited& inherited = inherited_by(planner, planner.target(), request.arch);
+  const Compilation& compilation = compilation_for(planner, request, inherited);
+
+  const Value* pool = source.settings->find("pool");
+  Step step{.rule = compilation.rule,
+            .inputs = {compilation.path},
+            .also_reads = compilation.inputs,
+            .waits = inherited.waits,
+            .arch = request.arch,
+            .label = planner.portable(source.path, true),
+            .cuid = is_hip ? cuid_for(planner, request) : 0,
+            .pool = pool != nullptr ? std::string_view(pool->text) : std::string_view(),
+            .compilation = &compilation};
+  if (compilation.back_end == nullptr) {
+    return planner.add(std::move(step), request.for_host               ? ".host.o"
+                                        : request.emit == Emit::object ? ".o"
+                                                                       : ".bc");
+  }
+  Step second{
+      .rule = compilation.back_end, .arch = request.arch, .label = step.label, .pool = step.pool};
+  second.inputs.push_back(planner.add(std::move(step), ".bc"));
+  return planner.add(std::move(second), ".o");
+}
+
+}  // namespace kgen

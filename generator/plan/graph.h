@@ -1,0 +1,92 @@
+// The steps of a build. Paths are as commands spell them.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "generator/project/project.h"
+#include "rules/clang.h"
+
+namespace kgen {
+
+struct Rule {
+  Recipe recipe;
+  Hash hash = 0;
+  size_t number = 0;
+};
+
+// One source under one set of options, for any number of architectures.
+struct Compilation {
+  const Source* source = nullptr;
+  std::string path;
+  // The `public` settings of dependencies, which come before the source's own.
+  const Values* inherited = nullptr;
+  CompileOptions options;
+  const Rule* rule = nullptr;
+  // Set when `rule` is only the front end.
+  const Rule* back_end = nullptr;
+  Strings inputs;
+  // Why it can use no precompiled header, if so.
+  std::string obstacle;
+};
+
+struct Step {
+  const Rule* rule = nullptr;
+  std::string output;
+  Strings inputs;
+  // Read, but not among the command's inputs.
+  Strings also_reads;
+  Strings also_writes;
+  // Generated files that must exist first; the depfile tells which of them were read.
+  const Strings* waits = nullptr;
+  const Arch* arch = nullptr;
+  // What progress lines call it: a source or a target.
+  std::string label;
+  Hash cuid = 0;
+  std::string_view pool;
+  // The first that asked for it.
+  const Target* target = nullptr;
+  const Compilation* compilation = nullptr;
+  // The step that precompiles its headers. It is no part of the command, so that a new choice of
+  // precompiled headers recompiles nothing.
+  const Step* precompiled = nullptr;
+  // Among steps that are ready, the higher starts first.
+  int urgency = 0;
+};
+
+struct ArchFile {
+  const Arch* arch = nullptr;
+  std::string path;
+};
+
+struct Artifact {
+  const Target* target = nullptr;
+  const Output* output = nullptr;
+  std::string path;
+  // The loadable code that it is or holds.
+  std::vector<ArchFile> code_objects;
+};
+
+struct Graph {
+  std::deque<Rule> rules;
+  std::deque<Step> steps;
+  std::deque<Compilation> compilations;
+  std::vector<Artifact> artifacts;
+  // Written when generating, by path.
+  std::map<std::string, std::string> files;
+  // Absolute: what planning read, and the inputs and include folders outside the project.
+  Strings watched;
+  Strings outer_paths;
+  // Whether a program was looked up in PATH.
+  bool searched_path = false;
+  // What `waits` and `inherited` point into.
+  std::deque<Strings> wait_lists;
+  std::deque<Values> inherited_settings;
+  std::deque<Source> generated_sources;
+};
+
+}  // namespace kgen

@@ -1,0 +1,38 @@
+#include "generator/plan/header_cost.h"
+
+#include "rules/system/text.h"
+
+namespace kgen::header_cost {
+
+int of_system_header(const std::string& header) {
+  const std::string name = " " + header.substr(1, header.size() - 2) + " ";
+  if (name == " hip/hip_runtime.h ") return 130;
+  if (name.starts_with(" hip/")) return 30;
+  const bool is_posix = name.starts_with(" sys/") || name.starts_with(" linux/");
+  // A template library, such as rocPRIM.
+  if (contains(name, "/") && !is_posix) return 1000;
+  // The wrapper has included these, or they are C's.
+  if (contains(name, ".") ||
+      contains(" algorithm array cassert cfloat climits cmath cstddef cstdint cstdio cstdlib "
+               "cstring ctime limits new tuple type_traits utility ",
+               name)) {
+    return 1;
+  }
+  return contains(" chrono complex execution filesystem format future random ranges regex thread ",
+                  name)
+             ? 60
+             : 20;
+}
+
+int of_project_text(size_t bytes) {
+  return 1 + static_cast<int>(std::min<size_t>(bytes / 1000, 100'000));
+}
+
+bool pays(int cost, int uses, int sources, int overhead) {
+  // An edit is a use too, and the fewer the sources, the likelier it is of this one.
+  const double edits = 0.3 + std::min(1.0, 4.0 / sources);
+  constexpr double writing = 0.25;
+  return (uses - 1 + edits) * cost > overhead + writing * cost;
+}
+
+}  // namespace kgen::header_cost

@@ -1,0 +1,21 @@
+// Rough times to parse headers, in milliseconds of one core. They steer only the choice of
+// precompiled headers.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace kgen::header_cost {
+
+// What clang includes in every HIP source.
+inline constexpr int wrapper = 330;
+// Starting one more compiler, and loading one more file into every compile after it.
+inline constexpr int step = 35;
+
+// `header` is spelled `<name>`.
+int of_system_header(const std::string& header);
+int of_project_text(size_t bytes);
+// Whether to precompile headers of this cost for `uses` of a pass's `sources`.
+bool pays(int cost, int uses, int sources, int overhead);
+
+}  // namespace kgen::header_cost

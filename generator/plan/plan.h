@@ -1,0 +1,28 @@
+// Turns a project into the graph of steps that builds it.
+#pragma once
+
+#include <string>
+
+#include "generator/plan/graph.h"
+#include "generator/state/layout.h"
+
+namespace kgen {
+
+struct PlanOptions {
+  bool plain = false;
+  // Where a `command`'s program is looked for.
+  std::string program_path;
+  // Absolute build folders of CI jobs.
+  Strings join;
+  // As the user wrote it.
+  std::string launcher;
+  bool remote = false;
+  // Equal for builds of one description under the same options and variant.
+  Hash description_hash = 0;
+};
+
+// Throws Reported when there are errors.
+Graph plan_build(const Project& project, const Toolchain& toolchain, const Layout& layout,
+                 const PlanOptions& options, Diagnostics& diagnostics);
+
+}  // namespace kgen

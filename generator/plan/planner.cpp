@@ -1,0 +1,198 @@
+#include "generator/plan/planner.h"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "rules/system/paths.h"
+
+namespace kgen {
+namespace {
+
+// The later of two maps wins, so the more specific comes later.
+Strings make_prefix_maps(const Project& project, const Layout& layout) {
+  Strings maps{"./="};
+  const auto map = [&](const std::string& folder, const std::string& replacement) {
+    if (folder != "." && !contains(folder, "=")) append_new(maps, folder + "/=" + replacement);
+  };
+  std::string_view outer = layout.source_dir;
+  std::string ups;
+  for (size_t level = 0; level < project.outer_levels; ++level) {
+    outer = parent_of(outer);
+    map(relative_path(outer, layout.ninja_dir), ups += "../");
+  }
+  map(layout.source_root(), "");
+  map(layout.relative(layout.build_dir), "");
+  std::ranges::sort(maps, {},
+                    [](const std::string& entry) { return std::pair(entry.find('='), entry); });
+  return maps;
+}
+
+void append_safe_name(std::string& path, std::string_view name) {
+  constexpr size_t longest = 48;
+  for (const char letter : name.substr(0, longest)) {
+    path += std::isalnum(static_cast<unsigned char>(letter)) != 0 ? letter : '_';
+  }
+}
+
+}  // namespace
+
+void refuse(Location where, std::string message, std::string hint) {
+  throw Unplannable{{.where = where, .message = std::move(message), .hint = std::move(hint)}};
+}
+
+Planner::Planner(const Project& project, const Toolchain& toolchain, const Layout& layout,
+                 const PlanOptions& options)
+    : project(project),
+      toolchain(toolchain),
+      layout(layout),
+      options(options),
+      objects_folder_(layout.in_state("obj/")),
+      build_prefix_(layout.in_build("")),
+      prefix_maps_(make_prefix_maps(project, layout)),
+      aliases_{"all", "install"} {
+  for (const Target& target : project.targets) aliases_.insert(target.name);
+  for (const Arch* arch : project.selection) aliases_.insert(arch->file_name);
+}
+
+void Planner::begin(const Target& target) {
+  target_ = &target;
+  first_step_ = graph.steps.size();
+  products(target).first_artifact = graph.artifacts.size();
+  compilations.clear();
+}
+
+void Planner::abandon() {
+  graph.steps.resize(first_step_);
+  std::erase_if(shared_steps_, [&](const auto& entry) { return entry.second >= first_step_; });
+  graph.artifacts.resize(products(*target_).first_artifact);
+  products(*target_) = {};
+}
+
+std::span<const Artifact> Planner::artifacts_of(const Target& target) {
+  const Products& made = products(target);
+  return std::span(graph.artifacts).subspan(made.first_artifact, made.artifact_count);
+}
+
+void Planner::require(const std::optional<Problem>& problem, Location where) const {
+  if (!problem) return;
+  throw Unplannable{{.where = where.file != nullptr ? where : target_->where,
+                     .message = problem->message,
+                     .hint = problem->hint},
+                    true};
+}
+
+const Rule* Planner::rule(Recipe recipe) {
+  for (const Tool tool : recipe.tools) require(toolchain.program(tool).problem);
+  const Hash hash = recipe.hash();
+  const Rule*& known = rules_[hash];
+  if (known == nullptr)
+    known = &graph.rules.emplace_back(Rule{std::move(recipe), hash, graph.rules.size()});
+  return known;
+}
+
+Step Planner::step(Recipe recipe, Strings inputs, const Arch* arch, std::string output) {
+  const Content* content = target_->content_for(arch);
+  const Value* pool =
+      (content != nullptr ? content : target_->common.get())->settings->find("pool");
+  return {.rule = rule(std::move(recipe)),
+          .output = std::move(output),
+          .inputs = std::move(inputs),
+          .arch = arch,
+          .label = target_->name,
+          .pool = pool != nullptr ? std::string_view(pool->text) : std::string_view()};
+}
+
+const std::string& Planner::add(Step step, std::string_view extension) {
+  step.target = target_;
+  if (!step.output.empty()) return graph.steps.emplace_back(std::move(step)).output;
+
+  Hash hash = hash_of(step.also_reads, hash_of(step.inputs, step.rule->hash + step.cuid));
+  if (step.waits != nullptr) hash = hash_of(*step.waits, hash);
+  if (step.arch != nullptr) hash = hash_of(step.arch->text, hash);
+  if (!step.pool.empty()) hash = hash_of(step.pool, hash);
+  const auto [entry, is_new] = shared_steps_.emplace(hash, graph.steps.size());
+  if (!is_new) return graph.steps[entry->second].output;
+
+  // The name follows the first input, which equal steps have in common and their labels need not.
+  std::string_view stem = step.inputs.empty() ? "" : stem_of(step.inputs[0]);
+  const std::string id = to_hex(hash);
+  if (!step.inputs.empty() && step.inputs[0].starts_with(objects_folder_))
+    stem = stem.substr(0, stem.find('-'));
+  std::string& path = step.output;
+  path.reserve(objects_folder_.size() + stem.size() + 40);
+  path.append(objects_folder_)
+      .append(step.arch != nullptr ? step.arch->file_name : "host")
+      .append("/");
+  // An archive keeps its members' names, so a host object's holds no hash.
+  const bool is_host_object = extension == ".host.o";
+  if (is_host_object) path.append(id).append("/");
+  append_safe_name(path, stem);
+  if (!is_host_object) path.append("-").append(id);
+  path.append(is_host_object ? ".o" : extension);
+  return graph.steps.emplace_back(std::move(step)).output;
+}
+
+void Planner::add_artifact(const Output& output, std::vector<ArchFile> code_objects) {
+  graph.artifacts.push_back({target_, &output, path(output), std::move(code_objects)});
+  ++products(*target_).artifact_count;
+}
+
+std::string Planner::constant_file(std::string_view name, std::string_view content) {
+  return graph.files.emplace(layout.in_state("files/").append(name), content).first->first;
+}
+
+bool Planner::is_fixed(const std::string& absolute) const {
+  return !is_inside(absolute, project.source_dir) && !is_inside(absolute, project.build_dir) &&
+         std::ranges::any_of(project.fixed_paths,
+                             [&](const auto& fixed) { return is_inside(absolute, fixed); });
+}
+
+std::string Planner::path(const std::string& absolute, Location where) {
+  std::string relative = is_fixed(absolute) ? absolute : layout.relative(absolute);
+  if (relative.find_first_of("\t\n\r") != std::string::npos) {
+    refuse(
+        where,
+        fmt::format("Ninja cannot name the path {:?}, which holds a tab or a line break", absolute),
+        "rename it");
+  }
+  if (is_inside(absolute, project.build_dir) && !is_inside(project.source_dir, project.build_dir))
+    return relative;
+  if (!is_inside(absolute, project.source_dir) && !layout.is_system(absolute)) {
+    append_new(graph.outer_paths, absolute);
+  }
+  return relative;
+}
+
+Strings Planner::paths(const Values& settings, Key key) {
+  Strings result;
+  for (const Value& value : settings.each(key)) append_new(result, file(value.text, value.where));
+  return result;
+}
+
+std::string Planner::file(const std::string& absolute, Location where) {
+  std::string spelled = path(absolute, where);
+  // Ninja would take the file for the alias of that name.
+  const bool is_alias = aliases_.contains(spelled) && !is_inside(absolute, project.build_dir);
+  return is_alias ? absolute : spelled;
+}
+
+std::string Planner::path(const Output& output) const {
+  if (contains(output.path, "\t")) {
+    refuse(output.where,
+           fmt::format("Ninja cannot name the path {:?}, which holds a tab", output.path),
+           "rename it");
+  }
+  return build_prefix_ + output.path;
+}
+
+std::string Planner::portable(const std::string& text, bool is_path) const {
+  if (!is_path)
+    return replace_all(replace_all(text, project.build_dir, "$B"), project.source_dir, "$S");
+  if (is_inside(text, project.build_dir) && !is_inside(project.source_dir, project.build_dir)) {
+    return relative_path(text, project.build_dir);
+  }
+  return is_fixed(text) ? text : relative_path(text, project.source_dir);
+}
+
+}  // namespace kgen

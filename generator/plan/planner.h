@@ -1,0 +1,124 @@
+// What the planners of all kinds share.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "generator/plan/plan.h"
+
+namespace kgen {
+
+// Ends the planning of one target.
+struct Unplannable {
+  Diagnostic diagnostic;
+  // An `optional` target is skipped for this.
+  bool lacks_tool = false;
+};
+
+[[noreturn]] void refuse(Location where, std::string message, std::string hint);
+
+// Bitcode that a dependent links in.
+struct Module {
+  std::string path;
+  // 0 for `none`.
+  int code_object_version = 0;
+  const Target* target = nullptr;
+
+  bool operator==(const Module& other) const { return path == other.path; }
+};
+
+// What a target gets from its dependencies, for one architecture or apart from any.
+struct Inherited {
+  const Values* settings = nullptr;
+  const Strings* waits = nullptr;
+  std::vector<Module> libraries;
+  std::vector<const Source*> sources;
+};
+
+// A host target's contents, with those of its dependencies.
+struct HostParts {
+  Strings objects;
+  // Under `rdc`, the device code that `objects` still need linked and registered.
+  std::map<const Arch*, std::vector<Module>> modules;
+  Strings link_flags;
+  bool has_device_code = false;
+};
+
+// What a planned target offers its dependents.
+struct Products {
+  // Its place in Graph::artifacts.
+  size_t first_artifact = 0;
+  size_t artifact_count = 0;
+  std::map<const Arch*, std::vector<Module>> modules;
+  // By the architecture of a `per_arch` output, else under null.
+  std::map<const Arch*, HostParts> host;
+  std::map<const Arch*, Inherited> inherited;
+  std::string skipped;
+  bool lacks_tool = false;
+};
+
+class Planner {
+ public:
+  Planner(const Project& project, const Toolchain& toolchain, const Layout& layout,
+          const PlanOptions& options);
+
+  const Project& project;
+  const Toolchain& toolchain;
+  const Layout& layout;
+  const PlanOptions& options;
+  Graph graph;
+
+  void begin(const Target& target);
+  // Takes back what was added since `begin`.
+  void abandon();
+  const Target& target() const { return *target_; }
+  Products& products(const Target& target) { return products_[&target]; }
+  std::span<const Artifact> artifacts_of(const Target& target);
+
+  // Refuses a recipe whose tools are missing.
+  const Rule* rule(Recipe recipe);
+  void require(const std::optional<Problem>& problem, Location where = {}) const;
+  // Adds a step of the present target and returns its output. One without an output gets a path
+  // that ends in `extension`, and is shared with any step that is equal.
+  const std::string& add(Step step, std::string_view extension = {});
+  // A step with the present target's name and pool.
+  Step step(Recipe recipe, Strings inputs, const Arch* arch, std::string output = {});
+  void add_artifact(const Output& output, std::vector<ArchFile> code_objects = {});
+  // A file that generation writes.
+  std::string constant_file(std::string_view name, std::string_view content);
+
+  // An absolute path as commands spell it.
+  std::string path(const std::string& absolute, Location where);
+  // The same for a file that Ninja is to know.
+  std::string file(const std::string& absolute, Location where);
+  Strings paths(const Values& settings, Key key);
+  std::string path(const Output& output) const;
+  // The same in every checkout.
+  std::string portable(const std::string& text, bool is_path) const;
+  const Strings& prefix_maps() const { return prefix_maps_; }
+
+  using CompilationKey = std::tuple<const Source*, const Values*, const Arch*, int, std::string>;
+  // Of the present target.
+  std::map<CompilationKey, const Compilation*> compilations;
+  // By path, so that each file is read once.
+  std::map<std::string, std::optional<std::vector<TargetId>>> prebuilt_ids;
+
+ private:
+  bool is_fixed(const std::string& absolute) const;
+
+  const Target* target_ = nullptr;
+  size_t first_step_ = 0;
+  std::string objects_folder_;
+  std::string build_prefix_;
+  Strings prefix_maps_;
+  std::unordered_set<std::string_view> aliases_;
+  std::unordered_map<Hash, const Rule*> rules_;
+  std::unordered_map<Hash, size_t> shared_steps_;
+  std::unordered_map<const Target*, Products> products_;
+};
+
+}  // namespace kgen

@@ -1,0 +1,100 @@
+#include "generator/project/description.h"
+
+#include <fmt/format.h>
+
+#include "generator/project/bounds.h"
+#include "generator/project/read_block.h"
+#include "generator/yaml/node.h"
+#include "rules/system/failure.h"
+#include "rules/system/files.h"
+#include "rules/system/paths.h"
+
+namespace kgen {
+namespace {
+
+// Messages name a file as the user would from the present folder.
+std::string shown_name(const std::string& path) {
+  const std::string relative = relative_path(path, real_path("."));
+  return relative.starts_with("../../../") ? path : relative;
+}
+
+size_t size_of(const Block& block) {
+  size_t bytes = sizeof block + block.name.size();
+  for (const Value& value : block.values.items) bytes += sizeof value + value.text.size();
+  for (const Block& child : block.children) bytes += size_of(child);
+  return bytes;
+}
+
+}  // namespace
+
+std::string project_file_at(const std::string& path) {
+  if (is_folder(path)) return join_path(real_path(path), "kgen.yaml");
+  return join_path(real_path(join_path(parent_of(path), ".")), file_name_of(path));
+}
+
+void Description::load(const std::string& path, Diagnostics& diagnostics, const std::string* text) {
+  if (text == nullptr && !status_of(path)) {
+    throw Failure(fmt::format("there is no project file '{}'", shown_name(path)),
+                  "name a kgen.yaml or its folder, or start one with 'kgen init'");
+  }
+  add_file(path,
+           text != nullptr ? make_source_file(*text, shown_name(path))
+                           : read_source_file(path, shown_name(path)),
+           nullptr, diagnostics);
+}
+
+std::string_view Description::folder_of(Location where) const {
+  return parent_of(where.file != nullptr ? by_source_.at(where.file)->path : root().path);
+}
+
+void Description::add_file(const std::string& path, SourceFile source, const ProjectFile* importer,
+                           Diagnostics& diagnostics) {
+  ProjectFile& file = files_.emplace_back(ProjectFile{path, std::move(source), {}, importer});
+  by_source_[&file.source] = &file;
+  if (const std::optional<Node> tree = parse_yaml(file.source, diagnostics)) {
+    file.block =
+        read_block(*tree, importer != nullptr ? places::import : places::root, diagnostics);
+  } else {
+    throw Reported();
+  }
+  bytes_ += file.source.text.size() + size_of(file.block);
+  if (bytes_ > bounds::expanded_bytes / 4) {
+    diagnostics.fatal(file.block.where,
+                      fmt::format("the project's files expand past the limit of {} MiB",
+                                  (bounds::expanded_bytes / 4) >> 20U),
+                      "split it into several projects");
+  }
+  append(top_.items, file.block.values.items);
+  for (const Value& import : file.block.values.each("imports"))
+    import_file(import, file, diagnostics);
+}
+
+void Description::import_file(const Value& import, const ProjectFile& importer,
+                              Diagnostics& diagnostics) {
+  try {
+    const std::string path = project_file_at(join_path(parent_of(importer.path), import.text));
+    size_t depth = 0;
+    for (const ProjectFile* file = &importer; file != nullptr; file = file->importer, ++depth) {
+      if (file->path == path) {
+        throw Failure(fmt::format("'{}' imports itself in a cycle", file->source.name),
+                      "remove this import");
+      }
+    }
+    if (std::ranges::find(files_, path, &ProjectFile::path) != files_.end()) return;
+    if (depth > bounds::import_depth || files_.size() >= bounds::files) {
+      diagnostics.fatal(import.where,
+                        fmt::format("the imports pass the limit of {} files, {} deep",
+                                    bounds::files, bounds::import_depth),
+                        "merge some of the files");
+    }
+    add_file(path, read_source_file(path, shown_name(path)), &importer, diagnostics);
+  } catch (const std::runtime_error& error) {
+    const auto* failure = dynamic_cast<const Failure*>(&error);
+    diagnostics.fatal(import.where, error.what(),
+                      failure != nullptr && !failure->hint.empty()
+                          ? failure->hint
+                          : "an import is relative to the file that holds it");
+  }
+}
+
+}  // namespace kgen

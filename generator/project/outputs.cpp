@@ -1,0 +1,161 @@
+#include "generator/project/outputs.h"
+
+#include <fmt/format.h>
+
+#include "rules/system/paths.h"
+
+namespace kgen {
+namespace {
+
+bool climbs_out(std::string_view path) {
+  return path.starts_with('/') || path == ".." || path.starts_with("../");
+}
+
+std::string default_output(const Target& target, const Output& output) {
+  const std::string name(output.source != nullptr ? stem_of(output.source->path) : target.name);
+  const auto place = [&](std::string_view before, std::string_view after) {
+    std::string path = output.arch != nullptr ? output.arch->file_name + "/" : "";
+    return path.append(before).append(name).append(after);
+  };
+  switch (target.kind) {
+    case Kind::code_object:
+      return place("", ".hsaco");
+    case Kind::bitcode:
+      return place("", ".bc");
+    case Kind::bundle:
+      return place("", ".hipfb");
+    case Kind::host_object:
+      return place("", ".o");
+    case Kind::static_library:
+      return place("lib", ".a");
+    case Kind::executable:
+      return place("bin/", "");
+    case Kind::llvm_toolchain:
+      return place("toolchains/", "");
+    default:
+      return place("", "");
+  }
+}
+
+class OutputNamer {
+ public:
+  OutputNamer(Scope& scope, Target& target) : scope_(scope), target_(target) {}
+
+  void name(const Arch* arch, const Content& content) {
+    scope_.arch = arch;
+    if (target_.kind == Kind::command) {
+      for (const Value& value : content.settings->each("outputs")) {
+        add({in_build_folder(value), value.where, arch});
+      }
+    } else if (target_.settings().is_on("per_source")) {
+      for (const Source& source : content.sources) {
+        if (arch == nullptr && !target_.uses(source)) continue;
+        scope_.source = source.path;
+        name_one({.where = source.where, .arch = arch, .source = &source});
+      }
+    } else {
+      name_one({.where = target_.where, .arch = arch});
+    }
+  }
+
+ private:
+  std::string in_build_folder(const Value& value) {
+    return path_in_build_folder(value, scope_.resolution.project, scope_.resolution.diagnostics);
+  }
+
+  std::optional<Value> expand(const Value& written) {
+    scope_.consulted_arch = false;
+    std::optional<Value> value = scope_.expand(written);
+    if (!value && scope_.consulted_arch && scope_.arch == nullptr) {
+      scope_.resolution.diagnostics.error(
+          written.where, "this names an architecture, but the output holds them all",
+          "add 'per_arch: true', or drop the variable");
+    }
+    return value;
+  }
+
+  void name_one(Output output) {
+    output.path = default_output(target_, output);
+    if (const Value* written = scope_.target.values.find("output")) {
+      const std::optional<Value> value = expand(*written);
+      if (!value) return;
+      output.path = in_build_folder(*value);
+      if (output.source == nullptr) output.where = value->where;
+    }
+    if (target_.kind != Kind::embed || output.path.empty()) return add(std::move(output));
+
+    // The header comes first.
+    const std::string_view extension = extension_of(output.path);
+    const bool names_header = extension == ".h" || extension == ".hpp" || extension == ".inc";
+    const bool names_source = extension == ".c" || extension == ".cpp" || extension == ".cc";
+    const std::string base = output.path.substr(
+        0, output.path.size() - (names_header || names_source ? extension.size() : 0));
+    add({names_header ? output.path : base + ".h", output.where, output.arch});
+    if (target_.settings().is_on("header_only")) return;
+    add({names_source ? output.path : base + ".c", output.where, output.arch});
+  }
+
+  void add(Output output) {
+    if (output.path.empty()) return;
+    scope_.resolution.spend(sizeof output + output.path.size(), output.where);
+    for (const Block& install : scope_.target.each("install")) place(install, output);
+    target_.outputs.push_back(std::move(output));
+  }
+
+  void place(const Block& install, Output& output) {
+    Diagnostics& diagnostics = scope_.resolution.diagnostics;
+    const Value* written = install.values.find("dir");
+    if (written == nullptr) {
+      return diagnostics.error(install.where, "'install' has no 'dir'", "add 'dir: FOLDER'");
+    }
+    const std::optional<Value> folder = expand(*written);
+    if (!folder) return;
+    if (climbs_out(normal_path(folder->text))) {
+      return diagnostics.error(
+          folder->where, fmt::format("'{}' is not under the install prefix", folder->text),
+          "write a relative folder, and choose the rest with --install-prefix");
+    }
+    // An output keeps its folders, less those that the install folder already tells apart.
+    const bool is_default = scope_.target.values.find("output") == nullptr;
+    const bool drops_folders = scope_.consulted_arch || (is_default && output.arch == nullptr &&
+                                                         target_.kind == Kind::executable);
+    output.install_path = normal_path(
+        join_path(folder->text, drops_folders ? file_name_of(output.path) : output.path));
+    if (const Value* component = install.values.find("component")) {
+      if (const std::optional<Value> name = expand(*component)) target_.component = name->text;
+    }
+  }
+
+  Scope& scope_;
+  Target& target_;
+};
+
+}  // namespace
+
+std::string path_in_build_folder(const Value& value, const Project& project,
+                                 Diagnostics& diagnostics) {
+  std::string path = normal_path(value.text);
+  if (is_inside(path, project.build_dir)) path = relative_path(path, project.build_dir);
+  if (climbs_out(path) || path == ".") {
+    diagnostics.error(value.where,
+                      fmt::format("'{}' is not a file in the build folder", value.text),
+                      "write a relative path; 'install' copies outputs elsewhere");
+    return {};
+  }
+  const std::string first = path.substr(0, path.find('/'));
+  if (first.starts_with(".kgen") || first.starts_with(".ninja") ||
+      has(Strings{"build.ninja", "compile_commands.json", "outputs.json"}, first)) {
+    diagnostics.error(value.where, fmt::format("kgen itself uses the name '{}'", first),
+                      "choose another");
+    return {};
+  }
+  return path;
+}
+
+void name_outputs(Scope& scope, Target& target) {
+  OutputNamer namer(scope, target);
+  if (!target.is_per_arch()) return namer.name(nullptr, *target.common);
+  for (const Slice& slice : target.slices) namer.name(slice.arch, *slice.content);
+}
+
+}  // namespace kgen

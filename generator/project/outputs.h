@@ -1,0 +1,14 @@
+// Names a target's outputs, and where they are installed.
+#pragma once
+
+#include "generator/project/scope.h"
+
+namespace kgen {
+
+void name_outputs(Scope& scope, Target& target);
+
+// `value` as a path relative to the build folder; reports one that leaves it, and returns "".
+std::string path_in_build_folder(const Value& value, const Project& project,
+                                 Diagnostics& diagnostics);
+
+}  // namespace kgen

@@ -1,0 +1,36 @@
+#include "generator/project/project.h"
+
+namespace kgen {
+
+const Source* Content::find(const Source& source) const {
+  const std::less<> before;
+  if (!before(&source, sources.data()) && before(&source, sources.data() + sources.size())) {
+    return &source;
+  }
+  const auto found = std::ranges::find_if(sources, [&](const Source& other) {
+    return other.where == source.where && other.path == source.path;
+  });
+  return found != sources.end() ? &*found : nullptr;
+}
+
+const Content* Target::content_for(const Arch* arch) const {
+  if (arch == nullptr) return common.get();
+  const auto slice = std::ranges::find(slices, arch, &Slice::arch);
+  return slice != slices.end() ? slice->content.get() : nullptr;
+}
+
+bool Target::is_per_arch() const {
+  return kind == Kind::code_object || kind == Kind::bitcode || settings().is_on("per_arch");
+}
+
+bool Target::uses(const Source& source) const {
+  return std::ranges::any_of(
+      slices, [&](const Slice& slice) { return slice.content->find(source) != nullptr; });
+}
+
+std::string_view kind_name(Kind kind) {
+  static const Strings names = split(kind_choices, " ");
+  return names.at(static_cast<size_t>(kind));
+}
+
+}  // namespace kgen

@@ -1,0 +1,125 @@
+// The checked project: every target resolved for every architecture, in dependency order.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "generator/project/archs.h"
+#include "generator/project/description.h"
+#include "rules/language.h"
+
+namespace kgen {
+
+struct Target;
+
+struct Source {
+  // Absolute.
+  std::string path;
+  Language language = Language::data;
+  Location where;
+  bool from_glob = false;
+  // The target's settings, then the entry's, then the variant's.
+  std::shared_ptr<const Values> settings;
+};
+
+struct Dependency {
+  const Target* target = nullptr;
+  Location where;
+  // False when only a path leads to it: then it is waited for, and passes nothing on.
+  bool named = true;
+};
+
+// What a target holds for one architecture, or apart from any. Paths in it are absolute.
+struct Content {
+  std::shared_ptr<const Values> settings;
+  Values exported;
+  std::vector<Source> sources;
+  std::vector<Dependency> deps;
+
+  // This content's own entry for a source of another.
+  const Source* find(const Source& source) const;
+};
+
+struct Slice {
+  const Arch* arch = nullptr;
+  // Shared among architectures that no setting tells apart.
+  std::shared_ptr<Content> content;
+};
+
+struct Output {
+  // Relative to the build folder.
+  std::string path;
+  Location where;
+  // Null for an output that spans architectures.
+  const Arch* arch = nullptr;
+  // Under `per_source`.
+  const Source* source = nullptr;
+  // Relative to the install prefix; empty when it is not installed.
+  std::string install_path;
+};
+
+struct Target {
+  std::string name;
+  Kind kind = Kind::code_object;
+  Location where;
+  // As written.
+  const Block* block = nullptr;
+  // Leaves out the settings that depend on the architecture, and holds the sources of all.
+  std::shared_ptr<Content> common;
+  std::vector<Slice> slices;
+  std::vector<Output> outputs;
+  std::string component;
+  bool has_fixed_archs = false;
+  // Why it builds nothing, if so.
+  std::string skipped;
+
+  const Values& settings() const { return *common->settings; }
+  // Null when the target lacks the architecture; `common` for a null architecture.
+  const Content* content_for(const Arch* arch) const;
+  bool is_per_arch() const;
+  // Whether any of its architectures has the source.
+  bool uses(const Source& source) const;
+};
+
+struct Project {
+  std::string name;
+  // Absolute and real.
+  std::string source_dir;
+  std::string build_dir;
+  std::unique_ptr<ArchTable> arch_table;
+  Archs selection;
+  std::string variant;
+  Strings variants;
+  std::map<std::string, std::string> options;
+  std::map<std::string, int> pools;
+  std::deque<Target> targets;
+  // Each after those that it depends on.
+  std::vector<const Target*> order;
+  // The folders whose listing a glob read.
+  Strings globbed_folders;
+  // Paths that were written as absolute ones, and so do not move with a checkout.
+  Strings fixed_paths;
+  // How many levels above `source_dir` the other paths reach.
+  size_t outer_levels = 0;
+};
+
+// What the command line chooses.
+struct Choices {
+  std::string build_dir;
+  std::optional<Strings> archs;
+  // Each NAME=VALUE.
+  Strings options;
+  std::string variant;
+};
+
+// Throws Reported when there are errors.
+Project resolve_project(const Description& description, const Choices& choices,
+                        const Toolchain& toolchain, Diagnostics& diagnostics);
+
+std::string_view kind_name(Kind kind);
+
+}  // namespace kgen

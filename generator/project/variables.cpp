@@ -1,0 +1,159 @@
+// Fills in `$(variables)`.
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "generator/project/bounds.h"
+#include "generator/project/scalars.h"
+#include "generator/project/scope.h"
+#include "rules/system/failure.h"
+#include "rules/system/paths.h"
+
+namespace kgen {
+namespace {
+
+std::string camel_case(std::string_view text) {
+  std::string result;
+  for (std::string& word : split(text, "_-. ")) {
+    word[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(word[0])));
+    result += word;
+  }
+  return result;
+}
+
+Strings variable_names(const Scope& scope) {
+  Strings names{"name", "Name",      "stem",       "Stem",      "target_id", "chip",
+                "arch", "arch_name", "source_dir", "build_dir", "variant",   "dir"};
+  for (const Value* axis : scope.axes) names.push_back(axis->name);
+  for (const auto& [name, value] : scope.resolution.project.options) names.push_back(name);
+  return names;
+}
+
+std::optional<std::string> look_up(Scope& scope, const std::string& name, Location where) {
+  const Project& project = scope.resolution.project;
+  for (const Value* axis : scope.axes) {
+    if (axis->name == name) return axis->text;
+  }
+  if (project.options.contains(name)) return project.options.at(name);
+  if (name == "arch" || name == "chip" || name == "target_id" || name == "arch_name") {
+    scope.consulted_arch = true;
+    const Arch* arch = scope.arch;
+    if (arch == nullptr) return std::nullopt;
+    if (name == "arch") return arch->file_name;
+    if (name == "chip") return arch->id.chip;
+    return name == "target_id" ? arch->text : arch->alias;
+  }
+  if (name == "source_dir") return std::string(scope.resolution.description.folder_of(where));
+  if (name == "build_dir") return project.build_dir;
+  if (name == "variant") return project.variant;
+  if ((name == "name" || name == "Name") && !scope.name.empty()) {
+    return name == "name" ? scope.name : camel_case(scope.name);
+  }
+  if (name == "stem" || name == "Stem" || name == "dir") {
+    const std::string stem(stem_of(scope.source));
+    if (!stem.empty() && name != "dir") return name == "stem" ? stem : camel_case(stem);
+    if (!stem.empty()) return relative_path(parent_of(scope.source), project.source_dir);
+    throw Failure(fmt::format("$({}) has no value here", name),
+                  "it stands in a compile setting, or in the output of a 'per_source' target");
+  }
+  throw Failure(fmt::format("unknown variable $({})", name),
+                choice_hint(name, variable_names(scope), "write $$ for a dollar, or choose from"));
+}
+
+// Other tools' placeholders would otherwise end up in file names.
+void refuse_foreign_placeholders(const Scope& scope, const Value& value) {
+  const std::string text = replace_all(value.text, "$$", "");
+  if (!contains(text, "{") && !contains(replace_all(text, "$(", ""), "$")) return;
+  const Shape shape = value.key->shape;
+  const bool is_code = shape == Shape::arguments || shape == Shape::defines;
+  for (const std::string& name : variable_names(scope)) {
+    Strings spellings{"${" + name + "}"};
+    if (!is_code) append(spellings, {"{" + name + "}", "$" + name + "/", "$" + name + "."});
+    for (const std::string& spelling : spellings) {
+      if (!contains(text, spelling)) continue;
+      throw Failure(fmt::format("'{}' is not how kgen writes a variable", spelling),
+                    fmt::format("write $({}), or $$ for a dollar", name));
+    }
+  }
+}
+
+std::optional<std::string> substitute(Scope& scope, const Value& value) {
+  std::string result;
+  std::string_view rest = value.text;
+  bool complete = true;
+  for (size_t dollar = 0; (dollar = rest.find('$')) != std::string_view::npos;) {
+    result += rest.substr(0, dollar);
+    rest.remove_prefix(dollar);
+    if (!rest.starts_with("$(")) {
+      result += '$';
+      rest.remove_prefix(rest.starts_with("$$") ? 2 : 1);
+      continue;
+    }
+    const size_t close = rest.find(')');
+    if (close == std::string_view::npos)
+      throw Failure("'$(' is never closed", "write $$ for a dollar");
+    const auto found = look_up(scope, std::string(rest.substr(2, close - 2)), value.where);
+    complete = complete && found;
+    if (result.size() <= bounds::value_bytes) result += found.value_or("");
+    rest.remove_prefix(close + 1);
+  }
+  if (!complete) return std::nullopt;
+  return result.append(rest);
+}
+
+void note_outer_path(Project& project, const std::string& path, bool is_fixed) {
+  if (is_inside(path, project.source_dir) || is_inside(path, project.build_dir)) return;
+  if (is_fixed) {
+    const size_t wildcard = path.find_first_of("*?[");
+    return append_new(project.fixed_paths, wildcard == std::string::npos
+                                               ? path
+                                               : std::string(parent_of(path.substr(0, wildcard))));
+  }
+  size_t levels = 0;
+  for (std::string_view folder = project.source_dir; !is_inside(path, folder);
+       folder = parent_of(folder)) {
+    ++levels;
+  }
+  project.outer_levels = std::max(project.outer_levels, levels);
+}
+
+}  // namespace
+
+void Resolution::spend(size_t bytes, Location where) {
+  spent_bytes += bytes;
+  if (spent_bytes <= bounds::expanded_bytes) return;
+  diagnostics.fatal(where,
+                    fmt::format("the project's settings expand past the limit of {} MiB",
+                                bounds::expanded_bytes >> 20U),
+                    "shrink the matrix, or split the project");
+}
+
+std::optional<Value> Scope::expand(const Value& value) {
+  Value result = value;
+  if (value.text.find_first_of("${") != std::string::npos) {
+    try {
+      refuse_foreign_placeholders(*this, value);
+      std::optional<std::string> text = substitute(*this, value);
+      if (!text) return std::nullopt;
+      result.text = std::move(*text);
+    } catch (const Failure& failure) {
+      resolution.diagnostics.error(value.where, failure.what(), failure.hint);
+      return std::nullopt;
+    }
+    // An option that is empty by default adds no flag.
+    if (result.text.empty() && value.key->shape == Shape::arguments && value.key != "run") {
+      return std::nullopt;
+    }
+    if (!normalise(result, resolution.diagnostics)) return std::nullopt;
+  }
+  if (value.key->shape == Shape::paths) {
+    const bool is_fixed = result.text.starts_with('/') && !value.text.starts_with("$(source_dir)");
+    result.text =
+        absolute_path(join_path(resolution.description.folder_of(value.where), result.text));
+    note_outer_path(resolution.project, result.text, is_fixed);
+  }
+  resolution.spend(sizeof result + result.text.size(), value.where);
+  return result;
+}
+
+}  // namespace kgen

@@ -1,0 +1,54 @@
+#include "generator/state/precompiled.h"
+
+#include "rules/flags.h"
+#include "rules/system/files.h"
+
+namespace kgen {
+
+std::string precompiled_path(const Layout& layout, Hash id) {
+  return layout.in_state("pch/" + to_hex(id) + "/prefix.pch");
+}
+
+std::string precompiled_plan_path(const Layout& layout) { return layout.in_state("pch-plan"); }
+
+std::string planned_precompiled(const Layout& layout, const std::string& output) {
+  const std::string table = try_read_file(precompiled_plan_path(layout)).value_or("");
+  const size_t line = table.find(output + "\t");
+  if (line == std::string::npos) return {};
+  const size_t start = line + output.size() + 1;
+  return table.substr(start, table.find('\n', start) - start);
+}
+
+std::string defined_name(const std::string& flag) {
+  return flag.starts_with("-D") ? flag.substr(2, flag.find_first_of("=(") - 2) : "";
+}
+
+Strings floating_flags(const Strings& command) {
+  Strings flags;
+  for (const Strings& group : group_flags(command)) {
+    if (is_floating_flag(group[0])) flags.push_back(group[0]);
+  }
+  return flags;
+}
+
+void PrecompiledFacts::save() const {
+  std::string text = "P" + parent + (is_built ? "\nB\n" : "\n");
+  for (const std::string& header : headers) text += "H" + header + "\n";
+  for (const std::string& flag : flags) text += "F" + flag + "\n";
+  write_file(file_for(path), text);
+}
+
+std::optional<PrecompiledFacts> PrecompiledFacts::load(const std::string& path) {
+  const std::optional<std::string> text = try_read_file(file_for(path));
+  if (!text) return std::nullopt;
+  PrecompiledFacts facts{.path = path};
+  for (const std::string& line : split(*text, "\n")) {
+    if (line[0] == 'P') facts.parent = line.substr(1);
+    if (line[0] == 'B') facts.is_built = true;
+    if (line[0] == 'H') facts.headers.push_back(line.substr(1));
+    if (line[0] == 'F') facts.flags.push_back(line.substr(1));
+  }
+  return facts;
+}
+
+}  // namespace kgen

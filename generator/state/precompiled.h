@@ -1,0 +1,46 @@
+// Precompiled headers in the build folder, and what is known of each.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "generator/state/layout.h"
+#include "rules/system/hash.h"
+
+namespace kgen {
+
+// Each has a folder of its own.
+std::string precompiled_path(const Layout& layout, Hash id);
+// The table of which compile should try which header: an output, a tab and a header on each line.
+std::string precompiled_plan_path(const Layout& layout);
+// "" when the table has none.
+std::string planned_precompiled(const Layout& layout, const std::string& output);
+
+// A define or an include folder: a compile may have one that its precompiled header lacks, as long
+// as the header cannot tell.
+inline bool is_floating_flag(std::string_view flag) {
+  return flag.starts_with("-D") || flag.starts_with("-I");
+}
+// "" for a flag that is no define.
+std::string defined_name(const std::string& flag);
+Strings floating_flags(const Strings& command);
+
+struct PrecompiledFacts {
+  std::string path;
+  std::string parent;
+  // With those of the parents.
+  Strings headers;
+  // The floating flags that it was built with.
+  Strings flags;
+  // False when the compiler refused it: then each source is compiled without, and shows the error.
+  bool is_built = false;
+
+  void save() const;
+  static std::optional<PrecompiledFacts> load(const std::string& path);
+  static std::string file_for(const std::string& path) { return path + ".facts"; }
+  // Every word of the files that it adds to its parent, between line breaks. A word of a project's
+  // own file is there a second time, after `#`.
+  std::string words_file() const { return path + ".words"; }
+};
+
+}  // namespace kgen

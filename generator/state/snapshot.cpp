@@ -1,0 +1,90 @@
+#include "generator/state/snapshot.h"
+
+#include <charconv>
+#include <set>
+
+#include "rules/system/paths.h"
+
+namespace kgen {
+namespace {
+
+constexpr std::string_view separator("\0", 1);
+
+// A second change within one tick of the file clock leaves the folder's date as it is.
+constexpr FileTime settling_time = 20'000'000;
+
+std::string snapshot_path(const Layout& layout) { return layout.build_dir + "/.kgen/folders"; }
+
+}  // namespace
+
+Snapshot::Snapshot(const Layout& layout, Strings roots) : layout_(layout) {
+  const Strings fields = split(try_read_file(snapshot_path(layout)).value_or(""), separator);
+  for (size_t index = 0; index + 2 < fields.size(); index += 3) {
+    Listing& listing = before_[fields[index]];
+    const std::string& identity = fields[index + 1];
+    std::from_chars(identity.data(), identity.data() + identity.size(), listing.identity, 16);
+    listing.names = fields[index + 2];
+  }
+  std::vector<Hash> open;
+  for (const std::string& folder : layout.system_dirs) walk(folder, false, open);
+  std::ranges::sort(roots);
+  for (const std::string& root : roots) walk(root, true, open);
+  has_changed_ = has_changed_ || now_.size() != before_.size();
+}
+
+Snapshot::Listing Snapshot::read(const std::string& folder, bool lists_files) {
+  const auto old = before_.find(folder);
+  const Strings old_list = old != before_.end() ? split(old->second.names, "/") : Strings();
+  const std::set<std::string> old_names(old_list.begin(), old_list.end());
+  Listing listing{.names = "/"};
+  for (const FolderEntry& entry : list_folder(folder)) {
+    if (entry.is_folder && !entry.name.starts_with('.')) listing.names += "\t" + entry.name + "/";
+    if (entry.is_folder || !lists_files) continue;
+    listing.names += entry.name + "/";
+    if (!old_names.contains(entry.name)) added_files_.push_back(join_path(folder, entry.name));
+  }
+  return listing;
+}
+
+void Snapshot::walk(const std::string& folder, bool lists_files, std::vector<Hash>& open) {
+  if (now_.contains(folder)) return;
+  const std::optional<FileStatus> status = status_of(folder);
+  // A link may lead back up the tree.
+  if (!status || !status->is_folder || has(open, status->identity)) return;
+  const bool is_output = folder != layout_.source_dir && !open.empty() &&
+                         (folder == layout_.build_dir || folder == layout_.ninja_dir ||
+                          (lists_files && is_build_folder(folder)));
+  if (is_output) return;
+
+  const auto old = before_.find(folder);
+  const bool is_same = old != before_.end() && old->second.identity == status->identity;
+  has_changed_ = has_changed_ || !is_same;
+  Listing& listing = now_[folder] = is_same ? old->second : read(folder, lists_files);
+  listing.identity = started_ - status->modified > settling_time ? status->identity : 0;
+  newest_ = std::max(newest_, status->modified);
+
+  if (!contains(listing.names, "\t")) return;
+  open.push_back(status->identity);
+  for (const std::string& name : split(listing.names, "/")) {
+    if (name.starts_with('\t')) walk(join_path(folder, name.substr(1)), lists_files, open);
+  }
+  open.pop_back();
+}
+
+Strings Snapshot::folders() const {
+  Strings names;
+  for (const auto& [folder, listing] : now_) names.push_back(folder);
+  return names;
+}
+
+void Snapshot::save() const {
+  if (!has_changed_) return;
+  std::string text;
+  for (const auto& [folder, listing] : now_) {
+    text.append(folder).append(separator).append(to_hex(listing.identity)).append(separator);
+    text.append(listing.names).append(separator);
+  }
+  write_file(snapshot_path(layout_), text);
+}
+
+}  // namespace kgen

@@ -1,0 +1,44 @@
+// The folders whose listings a build depends on, and what has changed in them since the last look.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "generator/state/layout.h"
+#include "rules/system/files.h"
+
+namespace kgen {
+
+class Snapshot {
+ public:
+  // Walks the project's `roots` and the toolchain's header folders. A folder with the date of last
+  // time is not read again.
+  Snapshot(const Layout& layout, Strings roots);
+
+  // All absolute.
+  Strings folders() const;
+  const Strings& added_files() const { return added_files_; }
+  bool has_changed() const { return has_changed_; }
+  FileTime newest() const { return newest_; }
+  void save() const;
+
+ private:
+  struct Listing {
+    Hash identity = 0;
+    // Separated by '/', which no name holds. A folder's name starts with a tab.
+    std::string names;
+  };
+
+  void walk(const std::string& folder, bool lists_files, std::vector<Hash>& open);
+  Listing read(const std::string& folder, bool lists_files);
+
+  const Layout& layout_;
+  std::map<std::string, Listing> before_;
+  std::map<std::string, Listing> now_;
+  Strings added_files_;
+  bool has_changed_ = false;
+  FileTime started_ = present_time();
+  FileTime newest_ = 0;
+};
+
+}  // namespace kgen

@@ -1,0 +1,51 @@
+#include "rules/bundler.h"
+
+#include <fmt/format.h>
+
+#include "rules/system/failure.h"
+#include "rules/system/process.h"
+
+namespace kgen {
+namespace {
+
+std::string device_entry(std::string_view id) {
+  return fmt::format("hipv4-{}--{}", device_triple, id);
+}
+
+}  // namespace
+
+Recipe bundle(const Toolchain& toolchain, const Strings& ids, bool compress) {
+  // The runtime expects an empty host entry, and the bundler crashes without one.
+  const std::string cpu = toolchain.host_triple.substr(0, toolchain.host_triple.find('-'));
+  std::string entries = fmt::format("--targets=host-{}-unknown-linux-gnu", cpu);
+  for (const std::string& id : ids) entries.append(",").append(device_entry(id));
+  Recipe recipe = recipe_for(Tool::bundler, "BUNDLE", toolchain);
+  recipe.options.emplace_back("input-flag=--input=");
+  recipe.add({"--type=o", "--bundle-align=4096", entries});
+  if (compress) recipe.add({"--compress"});
+  return recipe.add("--output=", Slot::output).add({"--input=/dev/null"}).reads_inputs();
+}
+
+Recipe unbundle(const Toolchain& toolchain) {
+  Recipe recipe = recipe_for(Tool::bundler, "UNBUNDLE", toolchain);
+  recipe.action = "code-object";
+  recipe.add({"--type=o", "--unbundle"}).add("--targets=" + device_entry(""), Slot::target_id);
+  return recipe.add("--input=", Slot::inputs).add("--output=", Slot::output);
+}
+
+std::vector<TargetId> list_bundle(const Toolchain& toolchain, const std::string& path) {
+  const ProcessResult result =
+      run_process({toolchain.path(Tool::bundler), "--type=o", "--list", "--input=" + path});
+  std::vector<TargetId> ids;
+  for (const std::string& line : split(result.output, "\n")) {
+    const size_t chip = line.find("-gfx");
+    if (chip != std::string::npos && result.ok())
+      ids.push_back(TargetId::parse(line.substr(chip + 1)));
+  }
+  if (!ids.empty()) return ids;
+  throw Failure(fmt::format("the bundler finds no device code in this file{}{}",
+                            result.ok() ? "" : ": ", result.ok() ? "" : trim(result.output)),
+                "a compressed bundle needs an LLVM at least as new as the one that wrote it");
+}
+
+}  // namespace kgen

@@ -1,0 +1,18 @@
+// The steps that clang-offload-bundler runs.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rules/recipe.h"
+#include "rules/target_id.h"
+
+namespace kgen {
+
+// The step's inputs are the code objects of `ids`, in order.
+Recipe bundle(const Toolchain& toolchain, const Strings& ids, bool compress);
+Recipe unbundle(const Toolchain& toolchain);
+// The device entries of an existing bundle. Throws a Failure when the bundler cannot read it.
+std::vector<TargetId> list_bundle(const Toolchain& toolchain, const std::string& path);
+
+}  // namespace kgen

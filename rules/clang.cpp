@@ -1,0 +1,199 @@
+#include "rules/clang.h"
+
+#include <fmt/format.h>
+
+#include "rules/flags.h"
+#include "rules/system/paths.h"
+#include "rules/target_id.h"
+
+namespace kgen {
+namespace {
+
+std::string_view title_of(const CompileOptions& options) {
+  constexpr std::array<std::string_view, 6> titles{"HIP", "OPENCL", "C", "C++", "ASM", "IR"};
+  return titles.at(static_cast<size_t>(options.language));
+}
+
+std::string driver_language(const CompileOptions& options) {
+  if (options.language == Language::opencl) {
+    return lowercase(options.standard).starts_with("clc++") ? "clcpp" : "cl";
+  }
+  if (options.language == Language::assembly) {
+    return options.preprocess ? "assembler-with-cpp" : "assembler";
+  }
+  return std::string(language_name(options.language));
+}
+
+std::string standard_flag(const Toolchain& toolchain, const CompileOptions& options) {
+  std::string standard = lowercase(options.standard);
+  if (options.language == Language::opencl) {
+    return "-cl-std=" + replace_all(replace_all(standard, "clc", "CLC"), "cl", "CL");
+  }
+  // Older compilers know these by their draft names.
+  if (toolchain.llvm_version[0] < 18)
+    standard = replace_all(replace_all(standard, "++23", "++2b"), "23", "2x");
+  return "-std=" + standard;
+}
+
+void add_device_target(Recipe& recipe, int code_object_version) {
+  recipe.add({fmt::format("--target={}", device_triple)}).add("-mcpu=", Slot::target_id);
+  recipe.add({fmt::format("-mcode-object-version={}", code_object_version)});
+}
+
+void add_hip_pass(Recipe& recipe, const Toolchain& toolchain, const CompileOptions& options) {
+  recipe.reads_hip_headers = true;
+  recipe.add(toolchain.hip.flags);
+  if (options.for_host) {
+    recipe.add({"--cuda-host-only"});
+  } else {
+    recipe.add({"--cuda-device-only", "--no-gpu-bundle-output"})
+        .add("--offload-arch=", Slot::target_id);
+    recipe.add({fmt::format("-mcode-object-version={}", options.code_object_version)});
+  }
+  if (options.rdc) recipe.add({"-fgpu-rdc"});
+}
+
+void add_device_libraries(Recipe& recipe, const Toolchain& toolchain,
+                          const CompileOptions& options) {
+  recipe.reads_device_libraries = options.device_libs;
+  if (options.device_libs && options.builtin_libraries.empty()) {
+    recipe.add(toolchain.device_libraries.flags);
+    return;
+  }
+  recipe.add({"-nogpulib"});
+  for (const std::string& library : options.builtin_libraries) {
+    recipe.add({"-Xclang", "-mlink-builtin-bitcode", "-Xclang", library});
+  }
+}
+
+// All that decides what the source means.
+Recipe describe_source(const Toolchain& toolchain, const CompileOptions& options) {
+  Recipe recipe = recipe_for(Tool::clang, title_of(options), toolchain);
+  // One pass of a HIP compile leaves the other's flags unused, and assembly nearly all.
+  recipe.add({"-x", driver_language(options), "-Qunused-arguments"});
+  const bool is_c_family = options.language == Language::c || options.language == Language::cxx;
+  if (options.language == Language::hip) {
+    add_hip_pass(recipe, toolchain, options);
+    add_device_libraries(recipe, toolchain, options);
+  } else if (!options.for_host) {
+    add_device_target(recipe, options.code_object_version);
+    add_device_libraries(recipe, toolchain, options);
+    // A hidden kernel is dropped by the linker.
+    if (is_c_family) recipe.add({"-ffreestanding", "-nostdlibinc", "-fvisibility=protected"});
+    if (options.language == Language::cxx) recipe.add({"-fno-exceptions", "-fno-rtti"});
+  } else if (!toolchain.hip.problem) {
+    recipe.add(toolchain.hip.flags).add({"-D__HIP_PLATFORM_AMD__"});
+  }
+  if (options.for_host) recipe.add({"-fPIC"});
+  if (options.versionless) recipe.add({"-Xclang", "-mcode-object-version=none"});
+  if (!options.standard.empty()) recipe.add({standard_flag(toolchain, options)});
+  recipe.add({"-O" + options.optimize});
+  if (options.debug) recipe.add({"-g"});
+  recipe.add({"-ffile-compilation-dir=."});
+  for (const std::string& map : options.prefix_maps) recipe.add({"-ffile-prefix-map=" + map});
+  recipe.add(options.flags);
+  return recipe;
+}
+
+Strings emit_flags(bool is_hip_device_pass, Emit emit) {
+  // With -c the driver would go on to link.
+  if (emit == Emit::object && is_hip_device_pass) return {"-S", "-Xclang", "-emit-obj"};
+  Strings flags{"-c"};
+  if (emit != Emit::object) flags.emplace_back("-emit-llvm");
+  if (emit > Emit::bitcode) append(flags, {"-Xclang", "-disable-llvm-passes"});
+  if (emit == Emit::front_end) append(flags, {"-Xclang", "-emit-llvm-uselists"});
+  return flags;
+}
+
+}  // namespace
+
+Recipe compile(const Toolchain& toolchain, const CompileOptions& options, Emit emit) {
+  Recipe recipe = describe_source(toolchain, options);
+  recipe.action = "compile";
+  const bool has_no_headers = options.language == Language::ir ||
+                              (options.language == Language::assembly && !options.preprocess);
+  if (has_no_headers) recipe.options.emplace_back("headers=none");
+  if (options.language == Language::ir) {
+    recipe.options.push_back(fmt::format("foreign-ir={}", options.code_object_version));
+  }
+  if (options.language == Language::hip) {
+    recipe.add("-cuid=", Slot::cuid);
+    // Clang 19's driver drops the flag from a host-only pass.
+    if (options.for_host) recipe.add({"-Xclang"}).add("-cuid=", Slot::cuid);
+  }
+  if (!options.fat_binary.empty()) {
+    recipe.add({"-Xclang", "-fcuda-include-gpubinary", "-Xclang", options.fat_binary});
+  }
+  recipe.add(emit_flags(options.language == Language::hip && !options.for_host, emit));
+  recipe.reads_inputs().writes_output();
+  return recipe;
+}
+
+Recipe plain_compile(const Toolchain& toolchain, const CompileOptions& options) {
+  return describe_source(toolchain, options).add({"-c"}).reads_inputs();
+}
+
+Strings whole_compile(const Strings& front_end) {
+  const Strings stop = emit_flags(true, Emit::front_end);
+  const auto found = std::ranges::search(front_end, stop);
+  if (found.empty()) return {};
+  Strings whole(front_end.begin(), found.begin());
+  append(whole, emit_flags(true, Emit::object));
+  whole.push_back(*found.end());
+  return whole;
+}
+
+Recipe precompile(const Toolchain& toolchain, const CompileOptions& options) {
+  Recipe recipe = describe_source(toolchain, options);
+  recipe.action = "precompile";
+  recipe.title = "PCH";
+  recipe.add({"-S", "-Xclang", "-emit-pch", "-Xclang", "-fpch-instantiate-templates"})
+      .writes_output();
+  return recipe;
+}
+
+Recipe generate_code(const Toolchain& toolchain, const CompileOptions& options) {
+  Recipe recipe = recipe_for(Tool::clang, "CODEGEN", toolchain);
+  recipe.add({"-x", "ir", "-Qunused-arguments"});
+  add_device_target(recipe, options.code_object_version);
+  recipe.add({"-nogpulib", "-fPIC", "-O" + optimisation_level(options.flags, options.optimize)});
+  if (options.debug) recipe.add({"-g"});
+  recipe.add(code_generation_flags(options.flags)).add({"-c"}).reads_inputs().writes_output();
+  return recipe;
+}
+
+Recipe back_end(const Toolchain& toolchain, const CompileOptions& options) {
+  Recipe recipe = generate_code(toolchain, options);
+  recipe.action = "back-end";
+  const Strings internalize{"-mllvm", "-amdgpu-internalize-symbols"};
+  if (options.language == Language::hip) recipe.add(internalize);
+  return recipe;
+}
+
+Recipe assemble_for_host(const Toolchain& toolchain) {
+  return recipe_for(Tool::clang, "ASM", toolchain)
+      .add({"-x", "assembler", "-c"})
+      .reads_inputs()
+      .writes_output();
+}
+
+Recipe link_program(const Toolchain& toolchain, const Strings& flags, const std::string& runtime) {
+  Recipe recipe = recipe_for(Tool::clang, "LINK", toolchain);
+  recipe.tools.push_back(Tool::lld);
+  recipe.options.emplace_back("dependency-flag=-Xlinker");
+  const auto picks_linker = [](const std::string& flag) {
+    return flag.starts_with("-fuse-ld=") || flag.starts_with("--ld-path=");
+  };
+  recipe.add({"--driver-mode=g++"});
+  if (std::ranges::none_of(flags, picks_linker)) {
+    recipe.add({"-fuse-ld=lld", "--ld-path=" + toolchain.path(Tool::lld)});
+  }
+  recipe.reads_inputs().writes_output().add(flags);
+  if (runtime.empty()) return recipe;
+  recipe.add({runtime});
+  const std::string folder(parent_of(runtime));
+  if (!folder.starts_with("/usr/lib")) recipe.add({"-Xlinker", "-rpath", "-Xlinker", folder});
+  return recipe;
+}
+
+}  // namespace kgen

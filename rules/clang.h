@@ -1,0 +1,60 @@
+// The steps that clang runs.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "rules/language.h"
+#include "rules/recipe.h"
+
+namespace kgen {
+
+enum class Emit : std::uint8_t {
+  object,
+  bitcode,
+  // No optimisation pass has run.
+  raw_bitcode,
+  // Raw, and exact enough for `back_end` to give the bytes of a single call.
+  front_end
+};
+
+struct CompileOptions {
+  Language language = Language::hip;
+  // The source is preprocessed although its language is assembly.
+  bool preprocess = false;
+  bool for_host = false;
+  bool rdc = false;
+  std::string standard;
+  std::string optimize = "3";
+  bool debug = false;
+  int code_object_version = 0;
+  // The bitcode names no version, and takes that of whatever links it.
+  bool versionless = false;
+  bool device_libs = false;
+  // The device libraries to link by name, where the driver would not.
+  Strings builtin_libraries;
+  // Defines, include folders and the user's own, in that order.
+  Strings flags;
+  // Each OLD=NEW.
+  Strings prefix_maps;
+  // For a HIP host pass: the file that becomes its `.hip_fatbin`.
+  std::string fat_binary;
+};
+
+Recipe compile(const Toolchain& toolchain, const CompileOptions& options, Emit emit);
+// What a person would type, for editors.
+Recipe plain_compile(const Toolchain& toolchain, const CompileOptions& options);
+// For the command of an Emit::front_end compile, the single call that gives its object, without
+// `-o`. Empty for any other.
+Strings whole_compile(const Strings& front_end);
+// The `precompile` action adds the header.
+Recipe precompile(const Toolchain& toolchain, const CompileOptions& options);
+// Finishes what Emit::front_end began.
+Recipe back_end(const Toolchain& toolchain, const CompileOptions& options);
+// Turns linked, optimised bitcode into an object.
+Recipe generate_code(const Toolchain& toolchain, const CompileOptions& options);
+Recipe assemble_for_host(const Toolchain& toolchain);
+// `runtime` is the HIP runtime library, or "".
+Recipe link_program(const Toolchain& toolchain, const Strings& flags, const std::string& runtime);
+
+}  // namespace kgen

@@ -1,0 +1,153 @@
+#include "rules/flags.h"
+
+#include <array>
+
+namespace kgen {
+namespace {
+
+// `list` holds flags between spaces; one that ends in `*` is a prefix.
+bool is_listed(std::string_view flag, std::string_view list) {
+  while (!list.empty()) {
+    const std::string_view item = list.substr(0, list.find(' '));
+    if (item.ends_with('*') ? flag.starts_with(item.substr(0, item.size() - 1)) : flag == item)
+      return true;
+    list.remove_prefix(std::min(list.size(), item.size() + 1));
+  }
+  return false;
+}
+
+struct Replacement {
+  std::string_view flags;
+  std::string_view instead;
+};
+
+constexpr std::array<Replacement, 9> replacements{{
+    {"--offload-arch* --cuda-gpu-arch* --amdgpu-target* --no-offload-arch*",
+     "choose architectures with 'archs'"},
+    {"-mxnack -mno-xnack -msram-ecc -mno-sram-ecc",
+     "put the feature in the target ID, as in gfx90a:xnack+"},
+    {"-mcode-object-version*", "set 'code_object_version'"},
+    {"-fgpu-rdc -fno-gpu-rdc", "set 'rdc' in the target"},
+    {"-x -xhip -xc -xc++ -xcl", "set 'language'"},
+    {"-o --output*", "set 'output'"},
+    {"-c -S -E -emit-llvm -fsyntax-only --cuda-device-only --cuda-host-only --offload-device-only "
+     "--offload-host-only --genco --gpu-bundle-output --offload-new-driver --offload-compress",
+     "remove it: the target's 'kind', 'pipeline' and 'compress' choose the steps"},
+    {"-M -MM -MD -MMD -MF* -MT* -MQ* -cuid=* -fuse-cuid=*",
+     "remove it: kgen sets this for each step"},
+    {"-Wl,* -Xlinker -Xoffload-linker -L* -l* -shared",
+     "move it to 'device_link_flags' or 'host_link_flags'"},
+}};
+
+// Their whole effect is in the bitcode.
+constexpr std::string_view front_end_flags =
+    "-D* -U* -I* -isystem* -iquote* -idirafter* -include -imacros -std=* -w -pedantic* -O0 -O1 -O2 "
+    "-O3 -Os -Oz -fPIC -fpic -fexceptions -fno-exceptions -frtti -fno-rtti -fvisibility* "
+    "-fno-strict-aliasing -fstrict-aliasing -ftemplate-* -fconstexpr-* -fbracket-depth=* "
+    "-ferror-limit=* -fdiagnostics-* -fcolor-diagnostics -fno-color-diagnostics -nogpulib "
+    "-nogpuinc -pthread "
+    "-fgpu-flush-denormals-to-zero -fno-gpu-flush-denormals-to-zero -munsafe-fp-atomics "
+    "-fno-offload-uniform-block --gpu-max-threads-per-block=* -fgpu-default-stream=*";
+
+// Passing these to the back end too is enough.
+constexpr std::string_view shared_flags =
+    "-mllvm -mllvm=* -mwavefrontsize64 -mno-wavefrontsize64 -mcumode -mno-cumode -ffast-math "
+    "-fno-fast-math -ffp-contract=off -ffp-contract=on -ffp-contract=fast -fno-math-errno "
+    "-funroll-loops -fno-unroll-loops -fno-slp-vectorize -fno-vectorize";
+
+}  // namespace
+
+bool takes_separate_value(std::string_view flag) {
+  return is_listed(flag,
+                   "-mllvm -Xclang -Xarch_* -Xpreprocessor -Xassembler -D -U -I -isystem -iquote "
+                   "-idirafter -include -imacros -include-pch -isysroot --sysroot -resource-dir "
+                   "-target --param -B -x -o -Xlinker -Xoffload-linker");
+}
+
+std::vector<Strings> group_flags(const Strings& flags) {
+  std::vector<Strings> groups;
+  for (size_t index = 0; index < flags.size(); ++index) {
+    const std::string& flag = flags[index];
+    if (index + 1 == flags.size() || !takes_separate_value(flag)) {
+      groups.push_back({flag});
+    } else if (flag == "-D" || flag == "-I") {
+      groups.push_back({flag + flags[++index]});
+    } else {
+      groups.push_back({flag, flags[++index]});
+    }
+  }
+  return groups;
+}
+
+std::string_view replacement_for_flag(std::string_view flag, bool for_host) {
+  if (!flag.starts_with('-') && !flag.starts_with('@')) {
+    return "a flag starts with '-'; quote one that holds a comma, and list files under 'sources'";
+  }
+  if (!for_host && is_listed(flag, "-mcpu=* -march=gfx* -target --target=*")) {
+    return "choose architectures with 'archs'; a flag for the host belongs in 'host_flags'";
+  }
+  for (const Replacement& replacement : replacements) {
+    if (is_listed(flag, replacement.flags)) return replacement.instead;
+  }
+  return {};
+}
+
+Strings llvm_options(const Strings& flags) {
+  Strings options;
+  for (const Strings& group : group_flags(flags)) {
+    if (group[0] == "-mllvm") options.push_back(group.back());
+    if (group[0].starts_with("-mllvm=")) options.push_back(group[0].substr(7));
+  }
+  return options;
+}
+
+Strings code_generation_flags(const Strings& flags) {
+  Strings kept;
+  for (const Strings& group : group_flags(flags)) {
+    const bool is_front_end = is_listed(group[0], front_end_flags) ||
+                              is_listed(group[0], "-march=* -mtune=* -fsanitize* -fopenmp* -flto*");
+    if (is_listed(group[0], "-W* -w") ||
+        (is_listed(group[0], "-m* -f* -g* -R*") && !is_front_end)) {
+      append(kept, group);
+    }
+  }
+  return kept;
+}
+
+std::string optimisation_level(const Strings& flags, const std::string& otherwise) {
+  std::string level = otherwise;
+  for (const Strings& group : group_flags(flags)) {
+    if (is_listed(group[0], "-O0 -O1 -O2 -O3 -Os -Oz")) level = group[0].substr(2);
+    if (is_listed(group[0], "-O -Og")) level = "1";
+    if (is_listed(group[0], "-O4 -Ofast")) level = "3";
+  }
+  return level;
+}
+
+std::string obstacle_to_precompiling(const Strings& flags) {
+  for (const Strings& group : group_flags(flags)) {
+    // They record file names or commands, write side files, or change how headers are found.
+    constexpr std::string_view obstacles =
+        "-g* -save-temps* --save-temps* -fsanitize* -fprofile* -fcoverage* --coverage -ftime-* "
+        "-fmodules* -fcxx-modules -include-pch -imacros -iquote* -idirafter* -I- -nostdinc* "
+        "--sysroot* -isysroot -stdlib=* --gcc-* -ivfsoverlay* -Wp,* -Xpreprocessor "
+        "-Xarch_* -frecord-* -fembed-* -ffile-prefix-map* -fmacro-prefix-map* -Wsystem-headers "
+        "-Weverything -H -v @*";
+    if (is_listed(group.back(), obstacles) && group[0] != "-mllvm" && group[0] != "-g0")
+      return group.back();
+    if (group[0] != "-g0" && is_listed(group[0], obstacles)) return group[0];
+  }
+  return {};
+}
+
+std::string obstacle_to_splitting(const Strings& flags) {
+  for (const Strings& group : group_flags(flags)) {
+    const std::string& flag = group[0];
+    const bool is_warning = flag.starts_with("-W") && !contains(flag, ",");
+    if (!is_warning && !is_listed(flag, front_end_flags) && !is_listed(flag, shared_flags))
+      return flag;
+  }
+  return {};
+}
+
+}  // namespace kgen

@@ -1,0 +1,32 @@
+// What kgen knows of the clang flags that users write.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rules/system/text.h"
+
+namespace kgen {
+
+// As `-mllvm` and `-include` do.
+bool takes_separate_value(std::string_view flag);
+// Each flag with its separate value, if it has one. `-D X` and `-I X` become one word.
+std::vector<Strings> group_flags(const Strings& flags);
+
+// What to write in place of a flag that would be ignored or would undo a step; "" for any other.
+std::string_view replacement_for_flag(std::string_view flag, bool for_host);
+
+// The options behind `-mllvm`.
+Strings llvm_options(const Strings& flags);
+// Those that code generation needs again when it runs apart from the front end.
+Strings code_generation_flags(const Strings& flags);
+// The level after the last `-O`, or `otherwise`.
+std::string optimisation_level(const Strings& flags, const std::string& otherwise);
+
+// Whether the shortcut is known to give the bytes of a plain compile under these flags. Each
+// returns the flag that stands in the way, or "".
+std::string obstacle_to_precompiling(const Strings& flags);
+std::string obstacle_to_splitting(const Strings& flags);
+
+}  // namespace kgen

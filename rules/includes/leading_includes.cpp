@@ -1,0 +1,170 @@
+#include "rules/includes/leading_includes.h"
+
+#include <set>
+
+#include "rules/flags.h"
+#include "rules/system/files.h"
+#include "rules/system/paths.h"
+
+namespace kgen {
+namespace {
+
+bool names_a_file(std::string_view operand) {
+  return operand.size() > 2 && ((operand.starts_with('<') && operand.ends_with('>')) ||
+                                (operand.starts_with('"') && operand.ends_with('"')));
+}
+
+// `skipped` lines of a guard come first.
+Strings leading_operands(std::string_view text, int skipped) {
+  LineReader reader(text);
+  Strings operands;
+  for (; skipped > 0; --skipped) reader.next();
+  while (const std::optional<SourceLine> line = reader.next()) {
+    if (line->directive == "pragma" && line->text == "once") continue;
+    if (line->directive != "include" || !names_a_file(line->text)) break;
+    operands.emplace_back(line->text);
+  }
+  return operands;
+}
+
+}  // namespace
+
+SearchPath SearchPath::of(const Strings& flags) {
+  SearchPath path;
+  for (const Strings& group : group_flags(flags)) {
+    const std::string& flag = group[0];
+    if (flag.starts_with("-I")) path.project.push_back(flag.substr(2));
+    if (flag.starts_with("-isystem"))
+      path.system.push_back(group.size() > 1 ? group[1] : flag.substr(8));
+  }
+  return path;
+}
+
+std::string IncludeScanner::on_disk(const std::string& path) const {
+  return folder_.empty() ? path : normal_path(join_path(folder_, path));
+}
+
+bool IncludeScanner::exists(const std::string& path) {
+  const auto [entry, is_new] = existing_.emplace(path, false);
+  if (is_new) entry->second = is_file(on_disk(path));
+  return entry->second;
+}
+
+IncludeScanner::File& IncludeScanner::header_file(const std::string& path) {
+  const auto [entry, is_new] = files_.try_emplace(normal_path(path));
+  File& file = entry->second;
+  if (!is_new) return file;
+  file.text = try_read_file(on_disk(path)).value_or("");
+  file.guard = include_guard(file.text);
+  file.leading = leading_operands(file.text, file.guard.value_or("").empty() ? 0 : 2).size();
+  file.is_portable =
+      !contains(file.text, "__BASE_FILE__") && !contains(file.text, "__INCLUDE_LEVEL__");
+  LineReader reader(file.text);
+  while (const std::optional<SourceLine> line = reader.next()) {
+    if (!line->directive.starts_with("include")) continue;
+    if (line->directive == "include" && names_a_file(line->text)) {
+      file.includes.emplace_back(line->text);
+    } else {
+      file.is_portable = false;
+    }
+  }
+  return file;
+}
+
+std::string IncludeScanner::resolve(const std::string& operand, const std::string& includer,
+                                    const SearchPath& path) {
+  const std::string name = operand.substr(1, operand.size() - 2);
+  const auto in = [&](std::string_view folder) {
+    return name.starts_with('/') ? name : std::string(folder.empty() ? "." : folder) + "/" + name;
+  };
+  if (operand.starts_with('"') && exists(in(parent_of(includer)))) return in(parent_of(includer));
+  for (const std::string& folder : path.project) {
+    if (exists(in(folder))) return in(folder);
+  }
+  const auto is_toolchain_folder = [&](const std::string& folder) {
+    return has(system_dirs_, folder) || has(system_dirs_, real_path(on_disk(folder)));
+  };
+  for (const std::string& folder : path.system) {
+    if (!exists(in(folder))) continue;
+    if (!is_toolchain_folder(folder)) return header_file(in(folder)).guard ? "<" + name + ">" : "";
+  }
+  // The C and C++ libraries promise that their headers can be included twice.
+  const std::string_view extension = extension_of(name);
+  const bool is_header = extension.empty() || extension == ".h" || extension == ".hpp";
+  const bool is_found =
+      std::ranges::any_of(system_dirs_, [&](const auto& folder) { return exists(in(folder)); });
+  return is_header && is_found ? "<" + name + ">" : "";
+}
+
+const HeaderClosure& IncludeScanner::closure(const std::string& header, const SearchPath& path) {
+  const auto [entry, is_new] =
+      closures_.try_emplace(hash_of(path.project, hash_of(path.system, hash_of(header))));
+  HeaderClosure& result = entry->second;
+  if (!is_new) return result;
+  std::set<std::string> seen{normal_path(header)};
+  for (Strings pending{header}; !pending.empty();) {
+    const std::string current = std::move(pending.back());
+    pending.pop_back();
+    const File& file = header_file(current);
+    result.project_files.push_back(normal_path(current));
+    result.bytes += file.text.size();
+    result.is_portable = result.is_portable && file.is_portable;
+    for (const std::string& operand : file.includes) {
+      std::string found = resolve(operand, current, path);
+      if (found.empty() || !seen.insert(normal_path(found)).second) continue;
+      (is_system_header(found) ? result.system_headers : pending).push_back(std::move(found));
+    }
+  }
+  return result;
+}
+
+bool IncludeScanner::mentions(const HeaderClosure& closure, const std::string& word) {
+  return std::ranges::any_of(closure.project_files, [&](const std::string& path) {
+    File& file = header_file(path);
+    if (!contains(file.text, word)) return false;
+    if (!file.words) collect_words(file.text, file.words.emplace());
+    return file.words->contains(word);
+  });
+}
+
+// Moved ahead of the headers that were including it, it must not see that they are absent.
+bool IncludeScanner::can_precede(const std::string& header, const Strings& open,
+                                 const SearchPath& path) {
+  const HeaderClosure& reach = closure(header, path);
+  return reach.is_portable && std::ranges::none_of(open, [&](const std::string& includer) {
+           const std::string guard = header_file(includer).guard.value_or("");
+           return has(reach.project_files, normal_path(includer)) ||
+                  (!guard.empty() && mentions(reach, guard));
+         });
+}
+
+void IncludeScanner::collect(const std::string& includer, const Strings& operands,
+                             const SearchPath& path, Strings& open, Strings& headers) {
+  for (const std::string& operand : operands) {
+    const std::string header = resolve(operand, includer, path);
+    if (header.empty()) return;
+    if (has(headers, header)) continue;
+    if (!is_system_header(header)) {
+      if (header.find_first_of("\"\\") != std::string::npos || !can_precede(header, open, path))
+        return;
+      const File& file = header_file(header);
+      open.push_back(header);
+      collect(header,
+              {file.includes.begin(), file.includes.begin() + static_cast<long>(file.leading)},
+              path, open, headers);
+      open.pop_back();
+      if (!file.guard) return;
+    }
+    headers.push_back(header);
+  }
+}
+
+Strings IncludeScanner::leading_includes(const std::string& source, const SearchPath& path) {
+  Strings open;
+  Strings headers;
+  collect(source, leading_operands(try_read_file(on_disk(source)).value_or(""), 0), path, open,
+          headers);
+  return headers;
+}
+
+}  // namespace kgen

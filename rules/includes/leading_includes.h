@@ -1,0 +1,76 @@
+// The headers that a source includes before anything else, and so may take from a precompiled file.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "rules/includes/source_text.h"
+#include "rules/system/hash.h"
+
+namespace kgen {
+
+struct SearchPath {
+  // From -I, and from -isystem.
+  Strings project;
+  Strings system;
+
+  static SearchPath of(const Strings& flags);
+};
+
+// All that a project header may include, whatever its conditions say.
+struct HeaderClosure {
+  Strings project_files;
+  Strings system_headers;
+  size_t bytes = 0;
+  // Nothing in it depends on who includes it, and no macro names an include.
+  bool is_portable = true;
+};
+
+// A system header is spelled `<name>`, and a project header as the path by which clang opens it.
+inline bool is_system_header(std::string_view header) { return header.starts_with('<'); }
+
+// Keeps what it has read, so it must not outlive an edit.
+class IncludeScanner {
+ public:
+  // Relative paths start at `folder`.
+  IncludeScanner(std::string folder, Strings system_dirs)
+      : folder_(std::move(folder)), system_dirs_(std::move(system_dirs)) {}
+
+  // Including any first part of the list before the source leaves its meaning unchanged: each is
+  // guarded, and comes in the order in which the source reaches it. What a project header includes
+  // first stands before that header, so that more sources share a first part.
+  Strings leading_includes(const std::string& source, const SearchPath& path);
+  const HeaderClosure& closure(const std::string& header, const SearchPath& path);
+  bool mentions(const HeaderClosure& closure, const std::string& word);
+
+ private:
+  struct File {
+    std::string text;
+    std::optional<std::string> guard;
+    // The operands of all its `#include` lines, and how many of them come before anything else.
+    Strings includes;
+    size_t leading = 0;
+    bool is_portable = true;
+    std::optional<Words> words;
+  };
+
+  std::string on_disk(const std::string& path) const;
+  bool exists(const std::string& path);
+  File& header_file(const std::string& path);
+  // "" when it is not found, or must not be included twice.
+  std::string resolve(const std::string& operand, const std::string& includer,
+                      const SearchPath& path);
+  void collect(const std::string& includer, const Strings& operands, const SearchPath& path,
+               Strings& open, Strings& headers);
+  bool can_precede(const std::string& header, const Strings& open, const SearchPath& path);
+
+  std::string folder_;
+  Strings system_dirs_;
+  std::unordered_map<std::string, bool> existing_;
+  std::unordered_map<std::string, File> files_;
+  std::unordered_map<Hash, HeaderClosure> closures_;
+};
+
+}  // namespace kgen

@@ -1,0 +1,31 @@
+// The steps that lld runs.
+#pragma once
+
+#include <string>
+
+#include "rules/recipe.h"
+#include "rules/target_id.h"
+
+namespace kgen {
+
+struct DeviceLinkOptions {
+  // Some inputs are bitcode, so lld generates code.
+  bool lto = false;
+  // As clang links HIP under -fgpu-rdc: only kernels and what they use survive.
+  bool hip_only = false;
+  // For bitcode that may name no target features.
+  const TargetId* features_of = nullptr;
+  std::string optimize = "3";
+  Strings llvm_options;
+  bool collect_garbage = false;
+  std::string version_script;
+  // The user's, where `-Wl,` is unwrapped.
+  Strings flags;
+};
+
+inline constexpr std::string_view descriptors_only_script = "{ global: *.kd; local: *; };";
+
+Recipe link_code_object(const Toolchain& toolchain, const DeviceLinkOptions& options);
+Recipe join_host_objects(const Toolchain& toolchain);
+
+}  // namespace kgen

@@ -1,0 +1,19 @@
+#include "rules/objcopy.h"
+
+namespace kgen {
+
+Recipe strip_code_object(const Toolchain& toolchain) {
+  Recipe recipe = recipe_for(Tool::objcopy, "STRIP", toolchain);
+  recipe.action = "code-object";
+  recipe.add({"--strip-debug", "--discard-all", "--strip-symbol=_DYNAMIC",
+              "--remove-section=.comment", "--remove-section=.AMDGPU.gpr_maximums"});
+  return recipe.reads_inputs().add("", Slot::output);
+}
+
+Recipe insert_fat_binary(const Toolchain& toolchain) {
+  Recipe recipe = recipe_for(Tool::objcopy, "FATBIN", toolchain);
+  recipe.action = "fat-binary";
+  return recipe;
+}
+
+}  // namespace kgen

@@ -1,0 +1,15 @@
+// The steps that llvm-objcopy runs.
+#pragma once
+
+#include <string>
+
+#include "rules/recipe.h"
+
+namespace kgen {
+
+// Drops what a loader never reads from a code object.
+Recipe strip_code_object(const Toolchain& toolchain);
+// The step's inputs are a host object and the bundle that replaces its `.hip_fatbin`.
+Recipe insert_fat_binary(const Toolchain& toolchain);
+
+}  // namespace kgen
