@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "generator/actions/embed.h"
 #include "generator/actions/tools.h"
+#include "generator/embed/embed.h"
 #include "generator/ninja/syntax.h"
 #include "rules/system/failure.h"
 #include "rules/system/files.h"

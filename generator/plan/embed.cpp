@@ -1,7 +1,7 @@
 // kind: embed
-#include "generator/actions/embed.h"
+#include "generator/embed/embed.h"
 
-#include "generator/actions/c_text.h"
+#include "generator/embed/c_text.h"
 #include "generator/plan/inherit.h"
 #include "generator/plan/kinds.h"
 #include "generator/plan/ready_code.h"

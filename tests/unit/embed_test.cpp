@@ -1,10 +1,10 @@
 // The generated table compiles, links and answers, as C and as C++.
-#include "generator/actions/embed.h"
+#include "generator/embed/embed.h"
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
-#include "generator/actions/c_text.h"
+#include "generator/embed/c_text.h"
 #include "rules/generic_targets.h"
 #include "rules/system/failure.h"
 #include "rules/system/hash.h"

@@ -1,12 +1,12 @@
-#include "generator/actions/embed.h"
+#include "generator/embed/embed.h"
 
 #include <fmt/format.h>
 
 #include <map>
 #include <set>
 
-#include "generator/actions/c_text.h"
-#include "generator/actions/embed_lookup.h"
+#include "generator/embed/c_text.h"
+#include "generator/embed/embed_lookup.h"
 #include "rules/generic_targets.h"
 #include "rules/system/failure.h"
 #include "rules/system/files.h"

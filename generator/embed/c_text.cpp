@@ -1,4 +1,4 @@
-#include "generator/actions/c_text.h"
+#include "generator/embed/c_text.h"
 
 #include <fmt/format.h>
 
