@@ -1,0 +1,219 @@
+// Precompiled headers are used where they fit, and never change what a source means.
+#include "generator/plan/precompiled.h"
+
+#include "generator/state/precompiled.h"
+#include "generator/state/record.h"
+#include "rules/system/files.h"
+#include "tests/support/workspace.h"
+
+namespace kgen::test {
+namespace {
+
+// `-nogpuinc` leaves out the toolchain's headers, which these cases do not need.
+constexpr std::string_view start =
+    "archs: gfx90a\ndefaults: {flags: -nogpuinc, device_libs: false}\ntargets:\n";
+
+// Long enough to be worth precompiling.
+std::string header(std::string_view text) {
+  return "#pragma once\n" + std::string(text) + "\n/*" + std::string(200'000, ' ') + "*/\n";
+}
+
+// For each compile of `source`, the last header of the precompiled file that it used: "" for the
+// empty prefix, "none" without one.
+Strings used_by(const Workspace& space, const std::string& source) {
+  Strings used;
+  const std::string folder = space.path("out/.kgen/records");
+  for (const FolderEntry& entry : list_folder(folder)) {
+    const Record record = Record::parse(read_file(folder + "/" + entry.name)).value();
+    if (record.output.path.ends_with(".pch") || record.files.empty() ||
+        record.files[0].path != "../" + source)
+      continue;
+    const auto facts = PrecompiledFacts::load(space.path("out/" + record.precompiled));
+    used.push_back(!facts ? "none" : facts->headers.empty() ? "" : facts->headers.back());
+  }
+  std::ranges::sort(used);
+  return used;
+}
+
+void check_equals_plain(const Workspace& space) {
+  space.build();
+  CHECK(space.has_no_work());
+  space.generate({"--plain", "-B", ".plain"});
+  space.build({"-C", ".plain"});
+  CHECK(space.output_hashes() == space.output_hashes(".plain"));
+}
+
+}  // namespace
+
+TEST_CASE("sources share a precompiled header, and one whose first lines change stays right") {
+  for (const TestToolchain& toolchain : both_toolchains()) {
+    CAPTURE(toolchain.name);
+    const Workspace space(toolchain);
+    space.write(
+        "common.h",
+        header("#ifdef SMALL\nconstexpr int size = 1;\n#else\nconstexpr int size = 2;\n#endif"));
+    space.write("other.h", header("constexpr int size = 3;"));
+    for (const std::string name : {"a", "b"})
+      space.write(name + ".hip", "#include \"common.h\"\n" + hip_kernel(name, "size"));
+    space.make(std::string(start) +
+               "  k: {kind: code_object, per_source: true, sources: '*.hip'}\n");
+    CHECK(used_by(space, "a.hip") == Strings{"../common.h"});
+    check_equals_plain(space);
+
+    for (const std::string first :
+         {"#define SMALL\n#include \"common.h\"\n", "#include \"other.h\"\n",
+          "#if 0\n#include \"common.h\"\n#endif\nconstexpr int size = 4;\n",
+          "// \\\n#include \"common.h\"\nconstexpr int size = 5;\n",
+          "/*\n#include \"common.h\"\n*/ constexpr int size = 6;\n"}) {
+      CAPTURE(first);
+      const std::string before = space.read("out/gfx90a/a.hsaco");
+      space.write("a.hip", first + hip_kernel("a", "size"));
+      check_equals_plain(space);
+      CHECK(space.read("out/gfx90a/a.hsaco") != before);
+      CHECK(used_by(space, "a.hip") != Strings{"../common.h"});
+    }
+  }
+}
+
+TEST_CASE("a define splits the sources only from the header that reads it") {
+  const Workspace space;
+  space.write("shared.h", header("constexpr int base = 10;"));
+  space.write("reads.h", header("constexpr int width = WIDTH;"));
+  space.write("pastes.h", header("#define GLUE(a, b) a##b\n#if GLUE(DEP, TH) == 2\nconstexpr int "
+                                 "depth = 7;\n#else\nconstexpr int depth = 1;\n#endif"));
+  space.write("a.hip", "#include \"shared.h\"\n" + hip_kernel("a", "base + WIDTH"));
+  space.write("b.hip",
+              "#include \"shared.h\"\n#include \"reads.h\"\n" + hip_kernel("b", "base + width"));
+  space.write("c.hip",
+              "#include \"shared.h\"\n#include \"pastes.h\"\n" + hip_kernel("c", "base + depth"));
+  space.make(std::string(start) + R"(
+  k$(N):
+    kind: code_object
+    matrix: {N: [1, 2]}
+    sources: [a.hip, b.hip, c.hip]
+    defines: [WIDTH=$(N), DEPTH=$(N)]
+)");
+  CHECK(used_by(space, "a.hip") == Strings{"../shared.h", "../shared.h"});
+  CHECK(used_by(space, "c.hip") == Strings{"../shared.h", "../shared.h"});
+  check_equals_plain(space);
+
+  // The plan is older than this edit, which makes the shared header read the define.
+  space.write(
+      "shared.h",
+      header("#if WIDTH == 2\nconstexpr int base = 20;\n#else\nconstexpr int base = 10;\n#endif"));
+  check_equals_plain(space);
+}
+
+TEST_CASE("headers that depend on where and how often they are included keep their meaning") {
+  for (const TestToolchain& toolchain : both_toolchains()) {
+    CAPTURE(toolchain.name);
+    const Workspace space(toolchain);
+    const std::string padding = header("").substr(13);
+    const std::map<std::string, std::string> headers{
+        {"unguarded",
+         "#ifdef SEEN\n#undef VALUE\n#define VALUE 2\n#else\n#define SEEN\n#define VALUE "
+         "1\n#endif\n" +
+             padding},
+        {"half_guarded",
+         "#ifndef G\n#define G\n#define VALUE 1\n#else\n#undef VALUE\n#define VALUE 2\n#endif\n" +
+             padding},
+        {"counter",
+         header("constexpr int first = __COUNTER__;\n#define VALUE first + __COUNTER__")},
+        {"base_file", header("constexpr int size = sizeof __BASE_FILE__;\n#define VALUE size")},
+        {"file",
+         header(
+             "template <class T> constexpr int size(const char* f = __builtin_FILE()) { return "
+             "*f ? 1 + size<T>(f + 1) : 0; }\n"
+             "template <class T> constexpr int late() { return size<T>(); }\n"
+             "constexpr int early = sizeof __FILE__;\n#define VALUE early * 1000 + late<int>()")},
+        {"cycle", "#ifndef OUTER\n#define OUTER\n#include \"inner.h\"\n#define LATE\n#endif\n"}};
+    space.write(
+        "inner.h",
+        header(
+            "#include \"cycle.h\"\n#ifdef LATE\n#define VALUE 2\n#else\n#define VALUE 1\n#endif"));
+    for (const auto& [name, text] : headers) {
+      space.write(name + ".h", text);
+      for (const std::string copy : {"1", "2"})
+        space.write(name + copy + ".hip",
+                    "#include \"" + name + ".h\"\n" + hip_kernel("k", "VALUE"));
+    }
+    for (const std::string folder : {"x", "y"}) {
+      space.write(folder + "/same.h", header("#define VALUE '" + folder + "'"));
+      for (const std::string copy : {"1", "2"})
+        space.write(folder + "/" + folder + copy + ".hip",
+                    "#include \"same.h\"\n" + hip_kernel("k", "VALUE"));
+    }
+    space.make(std::string(start) +
+               "  k: {kind: code_object, per_source: true, sources: '**/*.hip'}\n");
+    CHECK(used_by(space, "counter1.hip") == Strings{"../counter.h"});
+    CHECK(used_by(space, "file1.hip") == Strings{"../file.h"});
+    CHECK(used_by(space, "y/y1.hip") == Strings{"../y/same.h"});
+    check_equals_plain(space);
+  }
+}
+
+TEST_CASE("an include folder that shadows a precompiled header's include is heeded") {
+  const Workspace space;
+  space.write("own/limits.h", "#pragma once\n#define CHAR_BIT 9\n");
+  space.write("empty/unrelated.h", "");
+  space.write("k.hip", "#include <limits.h>\n" + hip_kernel("k", "CHAR_BIT"));
+  space.make(std::string(start) +
+             "  a: {kind: code_object, sources: k.hip}\n  b: {kind: code_object, sources: k.hip, "
+             "include_dirs: empty}\n");
+  CHECK(used_by(space, "k.hip") == Strings{"<limits.h>", "<limits.h>"});
+  space.rename("own/limits.h", "empty/limits.h");
+  check_equals_plain(space);
+  CHECK(space.section("out/gfx90a/a.hsaco", ".text") !=
+        space.section("out/gfx90a/b.hsaco", ".text"));
+}
+
+TEST_CASE(
+    "an error in a precompiled header reads as without one, and its mend brings the header back") {
+  const Workspace space;
+  space.write("common.h", header("constexpr int size = 1;"));
+  space.write("k.hip", "#include \"common.h\"\n" + hip_kernel("k", "size"));
+  space.make(std::string(start) + "  k: {kind: code_object, sources: k.hip}\n");
+
+  space.write("common.h", header("constexpr int size = oops;"));
+  const ProcessResult result = space.try_build();
+  CHECK_FALSE(result.ok());
+  CHECK_HAS(result.output, "In file included from ../k.hip:1:\n../common.h:2:22: error:");
+
+  space.write("common.h", header("#warning look here\nconstexpr int size = 2;"));
+  const std::string output = space.try_build().output;
+  CHECK_HAS(output, "\n../common.h:2:2: warning: look here");
+  CHECK_LACKS(output, "prefix.h");
+  CHECK(used_by(space, "k.hip") == Strings{"../common.h"});
+
+  // A damaged file costs time, and nothing else.
+  for (const std::string& file : split(space.must({"find", "out", "-name", "*.pch"}), "\n")) {
+    const FileTime modified = status_of(space.path(file)).value().modified;
+    space.write(file, "damaged");
+    set_modified(space.path(file), modified);
+  }
+  space.write("k.hip", "#include \"common.h\"\n" + hip_kernel("k", "size + 1"));
+  check_equals_plain(space);
+}
+
+TEST_CASE("debug builds use none, and their number has a bound") {
+  const Workspace space;
+  for (int index = 0; index < 100; ++index) {
+    const std::string name = "h" + std::to_string(index / 2) + ".h";
+    space.write(name, header(""));
+    space.write("k" + std::to_string(index) + ".hip", "#include \"" + name + "\"\n");
+  }
+  const auto count = [&](const std::string& settings) {
+    space.write("kgen.yaml", std::string(start) + "  k: {kind: code_object, sources: '*.hip'" +
+                                 settings + "}\n");
+    space.generate();
+    return starting_with(split(space.must({"ninja", "-C", "out", "-t", "targets", "all"}), "\n"),
+                         ".kgen/pch/")
+        .size();
+  };
+  const size_t headers = count("");
+  CHECK(headers > 0);
+  CHECK(headers <= most_precompiled_headers);
+  CHECK(count(", debug: true") == 0);
+}
+
+}  // namespace kgen::test
