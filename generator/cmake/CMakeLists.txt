@@ -9,7 +9,8 @@ configure_package_config_file(kgenConfig.cmake.in kgenConfig.cmake
   NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 write_basic_package_version_file(kgenConfigVersion.cmake
   COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
-install(DESTINATION ${package_dir} FILES
+install(FILES
   ${CMAKE_CURRENT_BINARY_DIR}/kgenConfig.cmake
   ${CMAKE_CURRENT_BINARY_DIR}/kgenConfigVersion.cmake
-  kgenAddProject.cmake)
+  kgenAddProject.cmake
+  DESTINATION ${package_dir})
