@@ -15,13 +15,13 @@ using BuildContents = std::map<std::string, Hash>;
 
 // Every file on disk but for the bookkeeping, so a leftover counts too.
 inline BuildContents contents_of(const Folder& space, const std::string& folder = "out") {
-  const Strings bookkeeping{".kgen",       ".ninja_log",   ".ninja_deps",          ".ninja_lock",
+  const Strings bookkeeping{".ninja_log",   ".ninja_deps",          ".ninja_lock",
                             "build.ninja", "outputs.json", "compile_commands.json"};
   BuildContents contents;
   const std::string root = space.path(folder);
   for (const auto& entry : std::filesystem::recursive_directory_iterator(root)) {
     const std::string name = relative_path(entry.path().string(), root);
-    if (entry.is_regular_file() && !has(bookkeeping, name.substr(0, name.find('/'))))
+    if (entry.is_regular_file() && !contains(name, ".kgen") && !has(bookkeeping, name))
       contents[name] = hash_of(space.read(entry.path().string()));
   }
   REQUIRE(!contents.empty());
@@ -42,6 +42,13 @@ inline Strings differences(const BuildContents& actual, const BuildContents& exp
   }
   return lines;
 }
+
+// A project's settings for HIP without its headers, which compiles ten times as fast.
+inline constexpr const char* bare_hip = "defaults: {flags: [-nogpuinc], device_libs: false}\n";
+// What the host pass of such a source needs.
+inline constexpr const char* launch_declarations =
+    "struct dim3 { unsigned x, y, z; };\n"
+    "extern \"C\" int hipLaunchKernel(const void*, dim3, dim3, void**, unsigned long, void*);\n";
 
 // For the length of a run that CI keeps short.
 inline unsigned number_from_environment(const char* name, unsigned otherwise) {

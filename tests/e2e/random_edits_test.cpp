@@ -3,83 +3,10 @@
 #include <fmt/format.h>
 
 #include <cstdio>
-#include <utility>
 
-#include "rules/system/files.h"
-#include "tests/e2e/build_contents.h"
-#include "tests/e2e/random_project.h"
+#include "tests/e2e/edited_project.h"
 
 namespace kgen::test {
-namespace {
-
-class EditedProject {
- public:
-  EditedProject(unsigned seed, bool has_hip_headers)
-      : space(seed % 4 == 3 ? current() : stock()),
-        project_(seed, has_hip_headers),
-        files_(project_.files()),
-        history_(fmt::format("KGEN_SEED={}\n", seed)) {
-    for (const auto& [name, text] : files_) space.write(name, text);
-  }
-
-  const Workspace space;
-
-  std::string history() const { return history_ + files_.at("kgen.yaml"); }
-
-  void edit() {
-    const std::string what = project_.edit();
-    const Strings ways{"in place", "in place", "by renaming", "by renaming an older file"};
-    const std::string& way = ways[project_.below(ways.size())];
-    history_ += fmt::format("{}. {}, saved {}\n", ++edits_, what, way);
-    const FileTree before = std::exchange(files_, project_.files());
-    for (const auto& [name, text] : before) {
-      if (!files_.contains(name)) space.remove(name);
-    }
-    for (const auto& [name, text] : files_) {
-      if (before.contains(name) && before.at(name) == text) continue;
-      if (way == ways[0]) {
-        space.write(name, text);
-      } else if (way == ways[2]) {
-        space.write(name + "~", text);
-        space.rename(name + "~", name);
-      } else {
-        replace_by_older(space, name, text);
-      }
-    }
-  }
-
-  // Runs ninja once, and returns what is wrong then.
-  Strings build_and_compare() {
-    INFO(history());
-    space.build();
-    if (!references_.contains(files_)) {
-      const BuildContents clean = references_[files_] = build_elsewhere({});
-      INFO("a clean build against --plain");
-      REQUIRE(differences(clean, build_elsewhere({"--plain"})) == Strings{});
-    }
-    Strings faults = differences(contents_of(space), references_.at(files_));
-    // A second run would hide what the first left undone, so it comes last and not always.
-    if (edits_ % 2 == 0 && !space.has_no_work()) faults.emplace_back("a second run has work");
-    return faults;
-  }
-
- private:
-  BuildContents build_elsewhere(const Strings& arguments) const {
-    const Workspace other(space.toolchain);
-    for (const auto& [name, text] : files_) write_file(other.path(name), text);
-    other.generate(arguments);
-    other.build();
-    return contents_of(other);
-  }
-
-  RandomProject project_;
-  FileTree files_;
-  std::string history_;
-  unsigned edits_ = 0;
-  std::map<FileTree, BuildContents> references_;
-};
-
-}  // namespace
 
 TEST_CASE("random edits leave the bytes of a clean build") {
   unsigned left = number_from_environment("KGEN_EDITS", 40);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "rules/system/paths.h"
+#include "tests/e2e/build_contents.h"
 #include "tests/e2e/random_project.h"
 
 namespace kgen::test {
@@ -39,9 +40,7 @@ std::string kernel_text(std::string_view name, size_t value) {
   }
   return fmt::format(R"(#ifdef __HIP__
 #ifndef HIP_INCLUDE_HIP_HIP_RUNTIME_H
-struct dim3 {{ unsigned x, y, z; }};
-extern "C" int hipLaunchKernel(const void*, dim3, dim3, void**, unsigned long, void*);
-#endif
+{2}#endif
 int host_{0} = {1};
 extern "C" __attribute__((global))
 #else
@@ -49,7 +48,7 @@ __attribute__((amdgpu_kernel))
 #endif
 void {0}(int* out) {{ *out = {1}; }}
 )",
-                     name, sum);
+                     name, sum, launch_declarations);
 }
 
 }  // namespace
