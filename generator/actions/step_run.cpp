@@ -175,6 +175,7 @@ void StepRun::finish(const Strings& more_outputs) {
     other.save(layout);
   }
   record.output.path = output;
+  record.command = hash_of(command);
   record.save(layout);
   write_file(output + ".kgen-deps", depfile.text() + "\n");
 }

@@ -34,6 +34,7 @@ class StepRun {
   // The action adds what only it knows.
   Record record;
 
+  const Strings& also_reads() const { return also_; }
   Strings options(std::string_view name) const;
   // The last of that name, or "".
   std::string option(std::string_view name) const;

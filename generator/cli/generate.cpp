@@ -9,7 +9,7 @@
 #include "generator/cli/terminal.h"
 #include "generator/listings/compile_commands.h"
 #include "generator/listings/outputs_json.h"
-#include "generator/ninja/syntax.h"
+#include "generator/ninja/parent.h"
 #include "generator/state/audit.h"
 #include "generator/state/ownership.h"
 #include "generator/state/precompiled.h"
@@ -86,14 +86,8 @@ const Arch* editor_arch(const Session& session, const std::string& name) {
 void print_next_steps(const Session& session, const ManifestOptions& manifest) {
   const std::string folder = relative_path(session.layout.ninja_dir, real_path("."));
   fmt::print("Wrote {} ({})\n", join_path(folder, manifest.path), summary_of(session));
-  if (manifest.prefix.empty()) return;
-  const std::string path = ninja::escape_path(manifest.path);
-  fmt::print(
-      "\nThe parent's build.ninja needs these lines. If it already has an edge for build.ninja, "
-      "add\n"
-      "the path to that edge's inputs in place of the second line.\n\n"
-      "subninja {0}\nbuild build.ninja: phony {0}\n",
-      path);
+  if (!manifest.prefix.empty())
+    fmt::print("\n{}", parent_instructions(session.layout, manifest.path));
 }
 
 }  // namespace

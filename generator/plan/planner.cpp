@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include "generator/ninja/syntax.h"
 #include "rules/system/paths.h"
 
 namespace kgen {
@@ -33,6 +34,12 @@ void append_safe_name(std::string& path, std::string_view name) {
   for (const char letter : name.substr(0, longest)) {
     path += std::isalnum(static_cast<unsigned char>(letter)) != 0 ? letter : '_';
   }
+}
+
+void require_nameable(const std::string& path, Location where) {
+  const std::string problem = ninja::path_problem(path);
+  if (!problem.empty())
+    refuse(where, fmt::format("Ninja cannot name the path {:?}: {}", path, problem), "rename it");
 }
 
 }  // namespace
@@ -150,12 +157,7 @@ bool Planner::is_fixed(const std::string& absolute) const {
 
 std::string Planner::path(const std::string& absolute, Location where) {
   std::string relative = is_fixed(absolute) ? absolute : layout.relative(absolute);
-  if (relative.find_first_of("\t\n\r") != std::string::npos) {
-    refuse(
-        where,
-        fmt::format("Ninja cannot name the path {:?}, which holds a tab or a line break", absolute),
-        "rename it");
-  }
+  require_nameable(relative, where);
   if (is_inside(absolute, project.build_dir) && !is_inside(project.source_dir, project.build_dir))
     return relative;
   if (!is_inside(absolute, project.source_dir) && !layout.is_system(absolute)) {
@@ -178,12 +180,9 @@ std::string Planner::file(const std::string& absolute, Location where) {
 }
 
 std::string Planner::path(const Output& output) const {
-  if (contains(output.path, "\t")) {
-    refuse(output.where,
-           fmt::format("Ninja cannot name the path {:?}, which holds a tab", output.path),
-           "rename it");
-  }
-  return build_prefix_ + output.path;
+  std::string spelled = build_prefix_ + output.path;
+  require_nameable(spelled, output.where);
+  return spelled;
 }
 
 std::string Planner::portable(const std::string& text, bool is_path) const {

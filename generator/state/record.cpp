@@ -49,6 +49,7 @@ void Record::save(const Layout& layout) const {
   add_use(text, 'O', output);
   for (const FileUse& use : made) add_use(text, 'M', use);
   for (const FileUse& use : files) add_use(text, 'F', use);
+  add_use(text, 'H', {"", 0, command});
   add_line(text, 'S', system_set);
   for (const std::string& folder : include_dirs) add_line(text, 'I', folder);
   for (const std::string& file : assembler_files) add_line(text, 'A', file);
@@ -62,6 +63,7 @@ std::optional<Record> Record::parse(std::string_view text) {
   for (const std::string& line : split(text, "\n")) {
     const std::string_view value = std::string_view(line).substr(1);
     if (line[0] == 'O') record.output = parse_use(value);
+    if (line[0] == 'H') record.command = parse_use(value).content;
     if (line[0] == 'M') record.made.push_back(parse_use(value));
     if (line[0] == 'F') record.files.push_back(parse_use(value));
     if (line[0] == 'S') record.system_set = value;

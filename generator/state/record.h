@@ -20,6 +20,8 @@ struct FileUse {
 
 struct Record {
   FileUse output;
+  // The hash of the step's command.
+  Hash command = 0;
   // The outputs of other steps, and the files that no step makes.
   std::vector<FileUse> made;
   std::vector<FileUse> files;

@@ -15,7 +15,7 @@ using BuildContents = std::map<std::string, Hash>;
 
 // Every file on disk but for the bookkeeping, so a leftover counts too.
 inline BuildContents contents_of(const Folder& space, const std::string& folder = "out") {
-  const Strings bookkeeping{".ninja_log",   ".ninja_deps",          ".ninja_lock",
+  const Strings bookkeeping{".ninja_log",  ".ninja_deps",  ".ninja_lock",
                             "build.ninja", "outputs.json", "compile_commands.json"};
   BuildContents contents;
   const std::string root = space.path(folder);

@@ -39,9 +39,10 @@ TEST_CASE("an older tool or shared library reruns the steps that use it") {
   sdk.add_llvm("llvm", 19);
   // A linker of our own, so that its library is ours to replace.
   sdk.write("library.c", "int status(void) { return 1; }\n");
-  sdk.write("linker.c", fmt::format("#include <unistd.h>\nint status(void);\nint main(int n, char** "
-                                    "words) {{ execv(\"{}\", words); return status(); }}\n",
-                                    stock().tool("ld.lld")));
+  sdk.write("linker.c",
+            fmt::format("#include <unistd.h>\nint status(void);\nint main(int n, char** "
+                        "words) {{ execv(\"{}\", words); return status(); }}\n",
+                        stock().tool("ld.lld")));
   make_folders(sdk.path("lib"));
   sdk.remove("llvm/bin/ld.lld");
   sdk.must({stock().tool("clang"), "-shared", "library.c", "-o", "lib/libown.so"});
@@ -53,8 +54,7 @@ TEST_CASE("an older tool or shared library reruns the steps that use it") {
   const TestToolchain toolchain{.options = {"--llvm-path=" + sdk.path("llvm")}};
   const Workspace space(toolchain);
   space.write("k.c", c_kernel("k"));
-  space.make(one_target("sources: k.c"),
-             {"--tool", "ld.lld=" + sdk.path("llvm/bin/ld.lld")});
+  space.make(one_target("sources: k.c"), {"--tool", "ld.lld=" + sdk.path("llvm/bin/ld.lld")});
   for (const char* file : {"llvm/bin/ld.lld", "lib/libown.so"}) {
     upgrade(sdk, file);
     CHECK(space.build() == Strings{"LLD gfx90a k"});
@@ -92,8 +92,8 @@ TEST_CASE("older device libraries and SDK headers rerun the steps that read them
 }
 
 TEST_CASE("a version script is tracked") {
-  for (const char* flags : {"--version-script=$(source_dir)/v.map",
-                            "'-Wl,--version-script,$(source_dir)/v.map'"}) {
+  for (const char* flags :
+       {"--version-script=$(source_dir)/v.map", "'-Wl,--version-script,$(source_dir)/v.map'"}) {
     const Workspace space;
     space.write("k.c", c_kernel("k"));
     space.write("v.map", "first { global: *; };\n");

@@ -14,12 +14,17 @@ namespace {
 
 enum class Victim : std::uint8_t { ninja, generator, action, tool };
 
-std::vector<pid_t> descendants_of(pid_t parent) {
+// Ids rise, so a parent is listed before its children.
+std::vector<pid_t> descendants_of(pid_t root) {
   std::vector<pid_t> found;
-  const std::string list = fmt::format("/proc/{0}/task/{0}/children", parent);
-  for (const std::string& word : split(try_read_file(list).value_or(""), " \n")) {
-    found.push_back(std::stoi(word));
-    append(found, descendants_of(found.back()));
+  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+    const long long process = parse_integer(entry.path().filename().string()).value_or(0);
+    if (process <= root) continue;
+    const std::string status = try_read_file(entry.path() / "stat").value_or("");
+    const Strings after_name = split(status.substr(status.rfind(')') + 1), " ");
+    if (after_name.size() < 2) continue;
+    const pid_t parent = std::stoi(after_name[1]);
+    if (parent == root || has(found, parent)) found.push_back(static_cast<pid_t>(process));
   }
   return found;
 }
@@ -67,7 +72,7 @@ bool kill_during_build(const Workspace& space, Victim victim, std::mt19937& rand
         kill(process, SIGKILL);
       }
     }
-    usleep(1000);
+    usleep(2000);
   }
   return status != 0;
 }

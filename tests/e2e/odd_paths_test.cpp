@@ -45,15 +45,15 @@ void write_project(const Workspace& space, const std::string& root, const std::s
   space.write(fmt::format("{0}/{1}/{1}.h", root, name), "#pragma once\n#define NAME first\n");
   space.write(fmt::format("{}/{}.hip", root, name),
               fmt::format("#include <{}.h>\n", name) + launch_declarations + hip_kernel("NAME"));
-  space.write(root + "/kgen.yaml", fmt::format(R"(archs: gfx90a
+  space.write(root + "/kgen.yaml",
+              fmt::format(R"(archs: gfx90a
 defaults: {{flags: [-nogpuinc], device_libs: false, include_dirs: [{0}]}}
 targets:
   k: {{kind: code_object, pipeline: merged, sources: [{1}], output: {2}}}
   object: {{kind: host_object, sources: [{1}]}}
   table: {{kind: embed, deps: k}}
 )",
-                                               in_yaml(name), in_yaml(name + ".hip"),
-                                               in_yaml(name + ".hsaco")));
+                          in_yaml(name), in_yaml(name + ".hip"), in_yaml(name + ".hsaco")));
 }
 
 }  // namespace
@@ -82,9 +82,12 @@ TEST_CASE("odd characters work in the source, build and toolchain folders") {
     const TestToolchain toolchain{.options = {"--rocm-path=" + sdk.path(name)}};
     const Workspace space(toolchain);
     write_project(space, name, "plain");
-    space.write(name + "/math.cl", "#include <plain.h>\nkernel void NAME(global float* x) { *x = sin(*x); }\n");
-    space.write(name + "/kgen.yaml", space.read(name + "/kgen.yaml") +
-                                         "  math: {kind: code_object, sources: math.cl, device_libs: true, flags: [-Xclang, -finclude-default-header]}\n");
+    space.write(name + "/math.cl",
+                "#include <plain.h>\nkernel void NAME(global float* x) { *x = sin(*x); }\n");
+    space.write(name + "/kgen.yaml",
+                space.read(name + "/kgen.yaml") +
+                    "  math: {kind: code_object, sources: math.cl, device_libs: true, flags: "
+                    "[-Xclang, -finclude-default-header]}\n");
     space.must({kgen_program(), "./" + name, "-B", "./" + name + " out", toolchain.options[0]});
     CHECK(contains(space.read(name + " out/build.ninja"), sdk.path()));
     check_edits_are_noticed(space, name + " out", name + "/plain/plain.h");
@@ -114,7 +117,7 @@ TEST_CASE("a user's text reaches the compiler, a command and the table unchanged
   const Workspace space;
   space.write("k.c", "const char text[] = TEXT;\n" + c_kernel("k", "text[*out]"));
   space.write_program("keep.sh", "#!/bin/sh\nprintf '%s\\n' \"$@\" > kept.txt\n");
-  const std::string file = "q\"\\n%s??=*.bin";
+  const std::string file = "q\"\\n%s?\?=*.bin";
   space.write("data/" + file, "data");
   space.make(fmt::format(R"(archs: gfx90a
 targets:

@@ -60,8 +60,9 @@ TEST_CASE("kgen refuses to overwrite a file that it did not write") {
 TEST_CASE("ninja alone recovers from rm -rf build and from ninja -t clean") {
   const Workspace space;
   space.write("k.hip", launch_declarations + hip_kernel("k"));
-  space.write("kgen.yaml", std::string(bare_hip) +
-                               "archs: gfx90a\ntargets:\n  k: {kind: host_object, sources: k.hip}\n");
+  space.write("kgen.yaml",
+              std::string(bare_hip) +
+                  "archs: gfx90a\ntargets:\n  k: {kind: host_object, sources: k.hip}\n");
   Strings command{kgen_program()};
   append(command, stock().options);
   space.must(command);

@@ -47,9 +47,10 @@ TEST_CASE("a nested header reruns its readers in every language") {
     space.write("d.cpp", include + "extern \"C\" " + c_kernel("d", "VALUE"));
     space.write("e.S", include + ".text\n.globl e\ne: s_mov_b32 s0, VALUE\n");
     space.write("f.c", c_kernel("f"));
-    space.make(fmt::format("archs: gfx90a\n{}targets:\n  k: {{kind: code_object, per_source: true, "
-                           "sources: [a.hip, b.cl, c.c, d.cpp, e.S, f.c]}}\n",
-                           bare_hip));
+    space.make(
+        fmt::format("archs: gfx90a\n{}targets:\n  k: {{kind: code_object, per_source: true, "
+                    "sources: [a.hip, b.cl, c.c, d.cpp, e.S, f.c]}}\n",
+                    bare_hip));
     const BuildContents before = contents_of(space);
     space.write("deep/inner.h", "#define VALUE 2\n");
     const Strings steps = space.build();
@@ -88,9 +89,9 @@ TEST_CASE("an edit reruns only the passes that read it") {
     CHECK(space.build() == Strings{});
 
     space.write("kgen.yaml", host_project("gfx906, gfx908, gfx90a"));
-    CHECK(without_precompiling(space.build()) ==
-          Strings{"BUNDLE k", "CODEGEN gfx908 k.hip", "COPY k", "FATBIN k.hip", "HIP gfx908 k.hip",
-                  "LLD gfx908 k"});
+    CHECK(without_precompiling(space.build()) == Strings{"BUNDLE k", "CODEGEN gfx908 k.hip",
+                                                         "COPY k", "FATBIN k.hip",
+                                                         "HIP gfx908 k.hip", "LLD gfx908 k"});
 
     space.write("kgen.yaml", host_project("gfx908"));
     CHECK(space.build() == Strings{"BUNDLE k", "COPY k", "FATBIN k.hip"});
@@ -106,7 +107,8 @@ TEST_CASE("a new header that the preprocessor would now find reruns the compile"
     std::string added;
   };
   const std::string plain = "#include <v.h>\n";
-  const std::string optional = "#if __has_include(NAME)\n#include NAME\n#else\n" + plain + "#endif\n";
+  const std::string optional =
+      "#if __has_include(NAME)\n#include NAME\n#else\n" + plain + "#endif\n";
   const std::vector<Case> cases{
       {"include_dirs: [first, base]", plain, "p/first/v.h"},
       {"include_dirs: base", "#include \"v.h\"\n", "p/src/v.h"},
