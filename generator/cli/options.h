@@ -1,6 +1,7 @@
 // What the command line says.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "rules/system/text.h"
@@ -30,6 +31,15 @@ struct Options {
   std::string program_path;
 
   bool json = false;
+
+  std::string target;
+  std::string shell;
+
+  std::string report_format = "table";
+  bool markdown = false;
+  std::string compare;
+  // Empty for the default file.
+  std::optional<std::string> trace;
 
   std::string matrix_format = "json";
   std::string matrix_by = "arch";
