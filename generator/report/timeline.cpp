@@ -105,7 +105,7 @@ std::vector<TimedStep> read_last_build(const std::string& log_path, const std::s
     const bool is_older = entry.modified - step.start * millisecond < began_after - clock_slack;
     if ((next != nullptr && step.end > next->step.end) || (is_own_date && is_older)) break;
     if (!outputs.insert(step.output).second) break;
-    began_after = std::max(began_after, entry.modified - step.end * millisecond);
+    began_after = std::max<FileTime>(began_after, entry.modified - step.end * millisecond);
     // A step has a line for each output, and its first one names it.
     if (next != nullptr && next->command_hash == entry.command_hash) steps.pop_back();
     steps.push_back(step);
