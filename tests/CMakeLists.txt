@@ -32,3 +32,10 @@ foreach(suite unit e2e)
       FAIL_REGULAR_EXPRESSION "test cases: +0 ")
   endforeach()
 endforeach()
+
+# The longest test starts first.
+if(TEST e2e.cmake_fetch)
+  set_tests_properties(e2e.cmake_fetch PROPERTIES COST 1000)
+endif()
+
+add_subdirectory(fuzz)
