@@ -190,7 +190,8 @@ Recipe link_program(const Toolchain& toolchain, const Strings& flags, const std:
   }
   recipe.reads_inputs().writes_output().add(flags);
   if (runtime.empty()) return recipe;
-  recipe.add({runtime});
+  // A program that calls none of it, such as a generator, should start without it.
+  recipe.add({"-Wl,--push-state,--as-needed", runtime, "-Wl,--pop-state"});
   const std::string folder(parent_of(runtime));
   if (!folder.starts_with("/usr/lib")) recipe.add({"-Xlinker", "-rpath", "-Xlinker", folder});
   return recipe;

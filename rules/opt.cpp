@@ -18,4 +18,10 @@ Recipe optimise(const Toolchain& toolchain, const std::string& level, const Stri
   return recipe.add(flags).reads_inputs().writes_output();
 }
 
+Recipe keep_uncalled(const Toolchain& toolchain) {
+  Recipe recipe = recipe_for(Tool::opt, "KEEP", toolchain);
+  recipe.action = "keep-uncalled";
+  return recipe.reads_inputs().writes_output();
+}
+
 }  // namespace kgen

@@ -104,6 +104,10 @@ void check_array_names(const EmbedSpec& spec) {
   std::map<std::string, std::string> owners{{"file", "the table"}};
   for (const std::string& name : table_objects) owners.emplace(name, "the table");
   for (const EmbeddedFile& file : spec.files) {
+    if (spec.bare_names && !is_identifier(c_words(file.name))) {
+      throw Failure(fmt::format("'{}' gives no C name by itself", file.name),
+                    "start its `output` with a letter, or drop `bare_names`");
+    }
     for (const std::string& name : array_names_of(file)) {
       const auto [owner, is_new] = owners.emplace(name, fmt::format("'{}'", file.name));
       if (is_new) continue;
@@ -175,21 +179,39 @@ void append_definitions(std::string& code, const EmbedSpec& spec) {
                       spec.header_only ? "static inline " : "");
 }
 
+std::string in_namespace(const EmbedSpec& spec, const std::string& inner) {
+  std::string code;
+  for (const std::string& part : namespaces_of(spec))
+    code += fmt::format("namespace {} {{\n", part);
+  return code + inner + std::string(namespaces_of(spec).size(), '}') + "\n";
+}
+
+std::string bare_names(const EmbedSpec& spec) {
+  std::string references;
+  std::string macros;
+  for (const EmbeddedFile& file : spec.files) {
+    for (const std::string& name : array_names_of(file)) {
+      references += fmt::format("static constexpr auto& {1} __attribute__((unused)) = ::{0}_{1};\n",
+                                prefix_of(spec), name);
+      macros += fmt::format("#define {1} {0}_{1}\n", prefix_of(spec), name);
+    }
+  }
+  return fmt::format("\n#ifdef __cplusplus\n{}#else\n{}#endif\n", in_namespace(spec, references),
+                     macros);
+}
+
 std::string namespace_aliases(const EmbedSpec& spec) {
   const std::string prefix = prefix_of(spec);
   Strings names = table_objects;
   if (spec.header_only) {
     for (const EmbeddedFile& file : spec.files) append(names, array_names_of(file));
   }
-  std::string code = "\n#ifdef __cplusplus\n";
-  for (const std::string& part : namespaces_of(spec))
-    code += fmt::format("namespace {} {{\n", part);
-  code += fmt::format("using {}_file = ::{}_file;\n", spec.symbol, prefix);
+  std::string code = fmt::format("using {}_file = ::{}_file;\n", spec.symbol, prefix);
   for (const std::string& name : names) {
     code += fmt::format("static constexpr auto& {0}_{2} __attribute__((unused)) = ::{1}_{2};\n",
                         spec.symbol, prefix, name);
   }
-  return code + std::string(namespaces_of(spec).size(), '}') + "\n#endif\n";
+  return "\n#ifdef __cplusplus\n" + in_namespace(spec, code) + "#endif\n";
 }
 
 }  // namespace
@@ -228,6 +250,7 @@ void write_embed_header(const EmbedSpec& spec, const std::string& path) {
     code += replace_all(declarations, "@", prefix_of(spec));
   }
   if (!spec.cpp_namespace.empty()) code += namespace_aliases(spec);
+  if (spec.bare_names) code += bare_names(spec);
   code += "\n#endif\n";
   write_if_changed(path, code);
 }

@@ -21,6 +21,8 @@ struct EmbedSpec {
   // May be `a::b`; "" for none.
   std::string cpp_namespace;
   bool header_only = false;
+  // Also declare each array without the symbol in front.
+  bool bare_names = false;
   // As the source includes it.
   std::string header_name;
   std::vector<EmbeddedFile> files;

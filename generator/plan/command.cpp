@@ -10,15 +10,46 @@
 namespace kgen {
 namespace {
 
+// The program of the dependency that bears this name, or "".
+std::string program_among_deps(Planner& planner, const Content& content, const Arch* arch,
+                               const std::string& name) {
+  for (const Dependency& dependency : content.deps) {
+    const Target& other = *dependency.target;
+    if (other.kind != Kind::executable || other.name != name) continue;
+    for (const Artifact& artifact : planner.artifacts_of(other)) {
+      if (artifact.output->arch == nullptr || artifact.output->arch == arch)
+        return planner.layout.absolute(artifact.path);
+    }
+  }
+  return {};
+}
+
+// Paths elsewhere in the file are relative to it, so one is easily written that way here too.
+void refuse_source_relative(const Planner& planner, const Values& settings,
+                            const Strings& outputs) {
+  const std::string& source_dir = planner.project.source_dir;
+  if (planner.layout.ninja_dir == source_dir) return;
+  const Strings inputs = settings.texts("inputs");
+  size_t position = 0;
+  for (const Value& argument : settings.each("run")) {
+    const bool may_be_script = position++ == 1;
+    if (argument.text.starts_with('/') || has(outputs, normal_path(argument.text))) continue;
+    const std::string path = normal_path(join_path(source_dir, argument.text));
+    const std::string seen = planner.layout.absolute(argument.text);
+    const bool means_source = has(inputs, path) || (may_be_script && is_file(path));
+    if (!means_source || is_file(seen) || is_made(planner, seen)) continue;
+    refuse(argument.where,
+           fmt::format("the command runs in Ninja's folder, which has no '{}'", argument.text),
+           fmt::format("write $(source_dir)/{}", argument.text));
+  }
+}
+
 // An absolute path; a program that the build makes need not exist yet.
 std::string find_command(Planner& planner, const Value& program) {
   const std::string& name = program.text;
   if (contains(name, "/")) {
     const std::string path = planner.layout.absolute(name);
-    const bool is_made = std::ranges::any_of(
-        planner.graph.artifacts,
-        [&](const Artifact& artifact) { return planner.layout.absolute(artifact.path) == path; });
-    if (is_made || find_program(path)) return path;
+    if (is_made(planner, path) || find_program(path)) return path;
   } else {
     planner.graph.searched_path = true;
     Strings folders = split(planner.options.program_path, ":");
@@ -64,7 +95,9 @@ void plan_run(Planner& planner, const Arch* arch) {
   }
 
   const Value& program = *settings.each("run").begin();
-  run[0] = find_command(planner, program);
+  run[0] = program_among_deps(planner, content, arch, program.text);
+  if (run[0].empty()) run[0] = find_command(planner, program);
+  refuse_source_relative(planner, settings, outputs);
   Strings inputs = planner.paths(settings, "inputs");
   add_dependency_outputs(planner, content, arch, inputs);
   // The program, and the script that an interpreter is given, need no declaring.

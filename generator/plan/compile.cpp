@@ -114,6 +114,7 @@ std::string precompile_obstacle(const Planner& planner, const CompileOptions& op
   if (planner.options.plain) return "--plain is set";
   if (!planner.options.launcher.empty())
     return "a cache that hits needs none, and cannot check one";
+  if (planner.options.remote) return "a remote worker has none";
   if (options.language != Language::hip) return "only HIP's headers are slow enough to gain";
   if (options.debug) return "'debug' would record other file names";
   const std::string flag = obstacle_to_precompiling(options.flags);
@@ -139,8 +140,8 @@ const Compilation& compilation_for(Planner& planner, const CompileRequest& reque
   if (!request.fat_binary.empty()) compilation.inputs.push_back(request.fat_binary);
   compilation.obstacle = precompile_obstacle(planner, options);
   const bool splits = !planner.options.plain && planner.options.launcher.empty() &&
-                      request.emit == Emit::object && !request.for_host &&
-                      source.language == Language::hip && !options.debug &&
+                      !planner.options.remote && request.emit == Emit::object &&
+                      !request.for_host && source.language == Language::hip && !options.debug &&
                       obstacle_to_splitting(options.flags).empty();
   compilation.rule =
       planner.rule(compile(planner.toolchain, options, splits ? Emit::front_end : request.emit));

@@ -24,6 +24,17 @@ bool has_language(const Unit& unit, Language language) {
                              [&](const Source* source) { return source->language == language; });
 }
 
+bool is_object(const Module& module) { return module.path.ends_with(".o"); }
+
+// Unlike what clang compiles, such functions may name no target features.
+bool has_foreign_ir(const Unit& unit) {
+  const auto is_from_ir = [](const Module& module) {
+    return std::ranges::count(module.target->common->sources, Language::ir, &Source::language) != 0;
+  };
+  return has_language(unit, Language::ir) || std::ranges::any_of(unit.libraries, is_from_ir) ||
+         std::ranges::any_of(unit.modules, is_from_ir);
+}
+
 // A kernel's register count covers only the callees that code generation sees, so sources that
 // may call each other are linked as bitcode. C, C++ and IR have no other notion of `rdc`.
 bool links_as_bitcode(const Target& target, const Unit& unit) {
@@ -96,14 +107,13 @@ class Linker {
 
   std::string link(std::string output) {
     const bool as_bitcode = links_as_bitcode(planner_.target(), unit_);
-    Strings inputs = as_bitcode ? link_bitcode_inputs() : Strings();
+    const Strings objects = ready_objects();
+    Strings inputs = as_bitcode ? link_bitcode_inputs(!objects.empty()) : Strings();
     for (const Source* source : unit_.sources) {
       if (!as_bitcode && can_be_bitcode(source)) inputs.push_back(object_of(*source));
     }
     const size_t compiled = inputs.size();
-    for (const Source* source : unit_.sources) {
-      if (!can_be_bitcode(source)) inputs.push_back(object_of(*source));
-    }
+    append(inputs, objects);
 
     const bool minimize = settings_.is_on("minimize");
     if (minimize)
@@ -141,16 +151,31 @@ class Linker {
     return compile_source(planner_, unit_, source, Emit::object, version_);
   }
 
+  // What never is bitcode: assembly and prebuilt objects.
+  Strings ready_objects() {
+    Strings objects;
+    for (const Source* source : unit_.sources) {
+      if (!can_be_bitcode(source)) objects.push_back(object_of(*source));
+    }
+    for (const Module& module : unit_.modules) {
+      if (is_object(module)) objects.push_back(module.path);
+    }
+    return objects;
+  }
+
   // Returns what lld takes in place of the sources that can be bitcode.
-  Strings link_bitcode_inputs() {
+  Strings link_bitcode_inputs(bool has_objects) {
     for (const std::vector<Module>* modules : {&unit_.modules, &unit_.libraries}) {
       for (const Module& module : *modules) check_module_version(planner_, module, version_);
     }
     Strings own = paths_of(plan_modules(planner_, unit_));
-    append(own, paths_of(unit_.modules));
+    for (const Module& module : unit_.modules) {
+      if (!is_object(module)) own.push_back(module.path);
+    }
     const Strings libraries = paths_of(unit_.libraries);
     const std::string pipeline = settings_.text("pipeline", "direct");
-    const bool prunes = pipeline == "lto" && !own.empty() && !libraries.empty();
+    // llvm-link cannot see what an object needs.
+    const bool prunes = pipeline == "lto" && !has_objects && !own.empty() && !libraries.empty();
     if (!prunes) append(own, libraries);
     if (own.empty()) return own;
 
@@ -166,7 +191,7 @@ class Linker {
     options_.lto = true;
     options_.optimize = optimisation_level(code.flags, code.optimize);
     options_.llvm_options = llvm_options(code.flags);
-    if (has_language(unit_, Language::ir)) options_.features_of = &unit_.arch->id;
+    if (has_foreign_ir(unit_)) options_.features_of = &unit_.arch->id;
     if (pipeline == "direct") {
       options_.hip_only = libraries.empty() && std::ranges::all_of(unit_.sources, is_hip);
       return own;
@@ -214,14 +239,31 @@ std::vector<Module> plan_modules(Planner& planner, const Unit& unit) {
   const Values& settings = unit.settings(target);
   const int version = linked_version(planner, unit);
   std::vector<Module> modules;
+  std::vector<Module> foreign;
   for (const Source* source : unit.sources) {
     if (!can_be_bitcode(source)) continue;
     check_back_end_flags(planner, *source, settings);
     // Optimising IR alone would drop the `linkonce` functions of a library.
-    const bool is_raw = settings.text("pipeline") == "merged" || source->language == Language::ir;
-    modules.push_back({compile_source(planner, unit, *source,
-                                      is_raw ? Emit::raw_bitcode : Emit::bitcode, version),
-                       code_object_version(planner, *source->settings, *unit.arch), &target});
+    const bool is_foreign = source->language == Language::ir;
+    const bool is_raw = settings.text("pipeline") == "merged" || is_foreign;
+    std::string path =
+        compile_source(planner, unit, *source, is_raw ? Emit::raw_bitcode : Emit::bitcode, version);
+    (is_foreign ? foreign : modules)
+        .push_back({std::move(path), code_object_version(planner, *source->settings, *unit.arch),
+                    &target});
+  }
+  // llvm-link takes a `linkonce` function only for a caller that came before it.
+  append(modules, foreign);
+  return modules;
+}
+
+std::vector<Module> plan_assembly(Planner& planner, const Unit& unit) {
+  const int version = linked_version(planner, unit);
+  std::vector<Module> modules;
+  for (const Source* source : unit.sources) {
+    if (source->language != Language::assembly) continue;
+    modules.push_back({compile_source(planner, unit, *source, Emit::object, version), version,
+                       &planner.target()});
   }
   return modules;
 }

@@ -28,6 +28,7 @@ Unit unit_of(Planner& planner, const Arch* arch, const Source* only);
 
 // Compiles each source that can become bitcode.
 std::vector<Module> plan_modules(Planner& planner, const Unit& unit);
+std::vector<Module> plan_assembly(Planner& planner, const Unit& unit);
 // Runs opt on linked bitcode.
 std::string plan_optimisation(Planner& planner, const Unit& unit, std::string input,
                               std::string output = {});

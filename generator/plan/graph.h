@@ -81,6 +81,8 @@ struct Graph {
   // Absolute: what planning read, and the inputs and include folders outside the project.
   Strings watched;
   Strings outer_paths;
+  // Beside the project's own, by name.
+  std::map<std::string, int> pools;
   // Whether a program was looked up in PATH.
   bool searched_path = false;
   // What `waits` and `inherited` point into.

@@ -170,7 +170,8 @@ class HostPlanner {
       std::vector<Module>& modules = parts_.modules[unit.arch];
       unit.modules = modules;
       std::erase_if(unit.libraries, [&](const Module& library) { return has(modules, library); });
-      const std::vector<Module> own = plan_modules(planner_, unit);
+      std::vector<Module> own = plan_modules(planner_, unit);
+      append(own, plan_assembly(planner_, unit));
       std::erase_if(unit.modules, [&](const Module& module) { return has(own, module); });
       if (unit.sources.empty() && unit.modules.empty() && unit.libraries.empty()) continue;
       code_objects_.push_back({unit.arch, plan_device_code(planner_, unit)});
@@ -209,8 +210,21 @@ class HostPlanner {
     Step step =
         planner_.step(std::move(recipe), std::move(inputs), output_.arch, planner_.path(output_));
     step.also_reads = planner_.paths(*content.settings, "inputs");
-    step.waits = inherited_by(planner_, target_, output_.arch).waits;
+    step.waits = waits();
     planner_.add(std::move(step));
+  }
+
+  // Building a program also builds the files that it loads when it runs.
+  const Strings* waits() {
+    const Strings* generated = inherited_by(planner_, target_, output_.arch).waits;
+    if (target_.kind != Kind::executable) return generated;
+    Strings files = generated != nullptr ? *generated : Strings();
+    for (const Artifact& artifact : collect_artifacts(planner_, output_.arch)) {
+      if (is_among(artifact.target->kind,
+                   kinds_of(Kind::code_object, Kind::bundle, Kind::executable)))
+        files.push_back(artifact.path);
+    }
+    return files.empty() ? nullptr : &planner_.graph.wait_lists.emplace_back(std::move(files));
   }
 
   Planner& planner_;

@@ -15,6 +15,24 @@ bool fits(const Output& output, const Arch* arch) {
   return arch == nullptr || output.arch == nullptr || output.arch == arch;
 }
 
+// The dependencies whose outputs a compiled target links, takes in or waits for.
+KindSet usable_by(Kind kind) {
+  constexpr KindSet by_all = kinds_of(Kind::bitcode, Kind::command, Kind::embed) | kinds::llvm;
+  switch (kind) {
+    case Kind::code_object:
+      return by_all | kinds_of(Kind::bundle);
+    case Kind::bundle:
+      return by_all | kinds_of(Kind::bundle, Kind::code_object);
+    case Kind::host_object:
+    case Kind::static_library:
+      return by_all | kinds_of(Kind::host_object, Kind::static_library);
+    case Kind::executable:
+      return kinds::any;
+    default:
+      return by_all;
+  }
+}
+
 class Gatherer {
  public:
   Gatherer(Planner& planner, const Target& target, const Arch* arch)
@@ -36,6 +54,7 @@ class Gatherer {
     if (compiles && dependency.named && (other.kind == Kind::bitcode || generates(other))) {
       require_arch(planner_, dependency, arch_);
     }
+    if (compiles && dependency.named) refuse_if_idle(dependency);
     if (!planner_.products(other).skipped.empty()) return;
     const Arch* arch = other.content_for(arch_) != nullptr ? arch_ : nullptr;
     const Inherited& deeper = inherited_by(planner_, other, arch);
@@ -53,6 +72,22 @@ class Gatherer {
     if (other.kind != Kind::bitcode || arch_ == nullptr) return;
     for (const Module& module : planner_.products(other).modules[arch_])
       append_new(result_.libraries, module);
+  }
+
+  // A dependency of which nothing arrives would show only as a missing kernel or symbol.
+  void refuse_if_idle(const Dependency& dependency) const {
+    const Target& other = *dependency.target;
+    const auto has_public = [](const Slice& slice) {
+      return !slice.content->exported.items.empty();
+    };
+    if (is_among(other.kind, usable_by(target_.kind)) || !other.common->deps.empty() ||
+        !other.common->exported.items.empty() || std::ranges::any_of(other.slices, has_public)) {
+      return;
+    }
+    refuse(dependency.where,
+           fmt::format("a target of kind {} takes nothing from '{}', of kind {}",
+                       kind_name(target_.kind), other.name, kind_name(other.kind)),
+           "to link its device code, make it a 'bitcode' target; to carry its file, 'embed' it");
   }
 
   void take_generated(const Dependency& dependency) {
@@ -131,6 +166,15 @@ const Inherited& inherited_by(Planner& planner, const Target& target, const Arch
   const auto found = known.find(arch);
   if (found != known.end()) return found->second;
   return known[arch] = Gatherer(planner, target, arch).gather();
+}
+
+bool is_made(const Planner& planner, const std::string& path) {
+  const std::string& build_dir = planner.project.build_dir;
+  if (!is_inside(path, build_dir)) return false;
+  const std::string inner = relative_path(path, build_dir);
+  return std::ranges::any_of(planner.graph.artifacts, [&](const Artifact& artifact) {
+    return artifact.output->path == inner;
+  });
 }
 
 void require_arch(Planner& planner, const Dependency& dependency, const Arch* arch) {

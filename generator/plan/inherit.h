@@ -8,6 +8,9 @@ namespace kgen {
 // For a null architecture, what the host pass gets.
 const Inherited& inherited_by(Planner& planner, const Target& target, const Arch* arch);
 
+// Whether a target that is already planned writes this absolute path.
+bool is_made(const Planner& planner, const std::string& path);
+
 // Refuses to link against, or wait for, a dependency that makes nothing for `arch`.
 void require_arch(Planner& planner, const Dependency& dependency, const Arch* arch);
 

@@ -5,6 +5,7 @@
 #include "generator/plan/distribution.h"
 #include "generator/plan/join.h"
 #include "generator/plan/kinds.h"
+#include "generator/plan/llvm_toolchain.h"
 #include "generator/plan/precompiled.h"
 
 namespace kgen {
@@ -71,12 +72,13 @@ bool plan_target(Planner& planner, Diagnostics& diagnostics) {
     return true;
   } catch (Unplannable& problem) {
     planner.abandon();
-    if (!problem.lacks_tool || !target.settings().is_on("optional")) {
+    const bool awaits = problem.lacks_tool && awaits_own_toolchain(planner);
+    if (!awaits && !(problem.lacks_tool && target.settings().is_on("optional"))) {
       diagnostics.add(std::move(problem.diagnostic));
       return false;
     }
-    skip(planner, problem.diagnostic.message, Severity::warning, problem.diagnostic.hint,
-         diagnostics);
+    skip(planner, problem.diagnostic.message, Severity::warning,
+         awaits ? own_toolchain_hint(planner) : problem.diagnostic.hint, diagnostics);
     planner.products(target).lacks_tool = true;
     return true;
   }

@@ -2,24 +2,17 @@
 
 #include <fmt/format.h>
 
+#include "generator/plan/inherit.h"
 #include "rules/bundler.h"
 #include "rules/code_object.h"
 #include "rules/system/failure.h"
 #include "rules/system/files.h"
-#include "rules/system/paths.h"
 
 namespace kgen {
 namespace {
 
 bool is_linked(const Source* source) {
   return source->language == Language::bundle || source->language == Language::code_object;
-}
-
-bool is_made(const Planner& planner, const Source& source) {
-  return std::ranges::any_of(planner.graph.artifacts, [&](const Artifact& artifact) {
-    return source.path.ends_with(artifact.output->path) &&
-           source.path == join_path(planner.project.build_dir, artifact.output->path);
-  });
 }
 
 std::string add_checked(Planner& planner, Recipe recipe, std::string input, const Arch* arch,
@@ -34,8 +27,7 @@ std::string add_checked(Planner& planner, Recipe recipe, std::string input, cons
 }  // namespace
 
 std::optional<std::vector<TargetId>> prebuilt_ids(Planner& planner, const Source& source) {
-  if (is_inside(source.path, planner.project.build_dir) && is_made(planner, source))
-    return std::nullopt;
+  if (is_made(planner, source.path)) return std::nullopt;
   const auto [entry, is_new] = planner.prebuilt_ids.try_emplace(source.path);
   if (!is_new) return entry->second;
   planner.graph.watched.push_back(source.path);

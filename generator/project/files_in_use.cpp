@@ -48,7 +48,7 @@ void FilesInUse::check_aliases() {
                        "give it an extension or a folder");
   };
   for (const std::string_view name : archs) check(name, nullptr);
-  for (const std::string_view name : {"all", "install"}) check(name, nullptr);
+  for (const std::string_view name : fixed_aliases) check(name, nullptr);
   for (const Target& target : project_.targets) {
     check(target.name, &target);
     if (!archs.contains(target.name)) continue;

@@ -160,7 +160,7 @@ inline constexpr auto key_table = std::to_array<KeyInfo>({
   {"component", Shape::text, places::install, kinds::any, "A name for `kgen install --component`."},
 
   {"language", Shape::choice, places::setting, kinds::compiled, "By default from the extension. C and C++ are freestanding device code, except in host kinds.", "hip opencl c c++ asm ir"},
-  {"std", Shape::text, places::setting, kinds::compiled, "A standard such as `c++20`, `c23` or `CL2.0`. It reaches the sources of its own language."},
+  {"std", Shape::texts, places::setting, kinds::compiled, "A standard such as `c++20`, `c23` or `CL2.0`. It reaches the sources of its own language, so a list can give one for each."},
   {"optimize", Shape::choice, places::setting, kinds::compiled, "The optimisation level of every step; by default 3.", "0 1 2 3 s z"},
   {"debug", Shape::boolean, places::setting, kinds::compiled, "Write debug information."},
   {"defines", Shape::defines, places::setting | places::exported, kinds::compiled, "Macros, as `NAME` or `NAME=VALUE`."},

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "rules/system/paths.h"
 
 namespace kgen {
@@ -37,6 +39,20 @@ std::string default_output(const Target& target, const Output& output) {
   }
 }
 
+// An output keeps its folders, less those in `said` and those that the install folder ends with:
+// `lib/k.bc` goes into `lib` as `lib/k.bc`.
+std::string installed_path(const std::string& folder, const std::string& output,
+                           const Strings& said) {
+  Strings inner = split(parent_of(output), "/");
+  std::erase_if(inner, [&](const std::string& part) { return has(said, part); });
+  Strings parts = split(folder, "/");
+  auto shared = static_cast<std::ptrdiff_t>(std::min(parts.size(), inner.size()));
+  while (!std::equal(parts.end() - shared, parts.end(), inner.begin())) --shared;
+  parts.insert(parts.end(), inner.begin() + shared, inner.end());
+  parts.emplace_back(file_name_of(output));
+  return normal_path(join(parts, "/"));
+}
+
 class OutputNamer {
  public:
   OutputNamer(Scope& scope, Target& target) : scope_(scope), target_(target) {}
@@ -47,6 +63,7 @@ class OutputNamer {
       for (const Value& value : content.settings->each("outputs")) {
         add({in_build_folder(value), value.where, arch});
       }
+      if (const Value* depfile = content.settings->find("depfile")) claim_depfile(*depfile);
     } else if (target_.settings().is_on("per_source")) {
       for (const Source& source : content.sources) {
         if (arch == nullptr && !target_.uses(source)) continue;
@@ -61,6 +78,14 @@ class OutputNamer {
  private:
   std::string in_build_folder(const Value& value) {
     return path_in_build_folder(value, scope_.resolution.project, scope_.resolution.diagnostics);
+  }
+
+  // Runs for several architectures would write it at once.
+  void claim_depfile(const Value& depfile) {
+    if (depfiles_.insert(in_build_folder(depfile)).second) return;
+    scope_.resolution.diagnostics.error(depfile.where,
+                                        fmt::format("two steps would write '{}'", depfile.text),
+                                        "put $(arch) in its path");
   }
 
   std::optional<Value> expand(const Value& written) {
@@ -115,12 +140,12 @@ class OutputNamer {
           folder->where, fmt::format("'{}' is not under the install prefix", folder->text),
           "write a relative folder, and choose the rest with --install-prefix");
     }
-    // An output keeps its folders, less those that the install folder already tells apart.
-    const bool is_default = scope_.target.values.find("output") == nullptr;
-    const bool drops_folders = scope_.consulted_arch || (is_default && output.arch == nullptr &&
-                                                         target_.kind == Kind::executable);
-    output.install_path = normal_path(
-        join_path(folder->text, drops_folders ? file_name_of(output.path) : output.path));
+    const bool is_in_bin =
+        target_.kind == Kind::executable && scope_.target.values.find("output") == nullptr;
+    Strings said = is_in_bin ? Strings{"bin"} : Strings();
+    if (const Arch* arch = output.arch; arch != nullptr && scope_.consulted_arch)
+      append(said, {arch->file_name, arch->text, arch->id.chip, arch->alias});
+    output.install_path = installed_path(normal_path(folder->text), output.path, said);
     if (const Value* component = install.values.find("component")) {
       if (const std::optional<Value> name = expand(*component)) target_.component = name->text;
     }
@@ -128,6 +153,7 @@ class OutputNamer {
 
   Scope& scope_;
   Target& target_;
+  std::set<std::string> depfiles_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // The checked project: every target resolved for every architecture, in dependency order.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <map>
 #include <memory>
@@ -15,6 +16,10 @@
 namespace kgen {
 
 struct Target;
+
+// The names that every manifest takes.
+inline constexpr std::array<std::string_view, 4> fixed_aliases{"all", "install", "kgen-parts",
+                                                               "kgen-fixed-parts"};
 
 struct Source {
   // Absolute.

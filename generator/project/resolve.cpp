@@ -138,9 +138,10 @@ class TargetResolver {
     const Location where = scope.target.where;
     const std::string& name = scope.name;
     if (name.empty() || name.find_first_of("/\\\t\n\r") != std::string::npos || name == "." ||
-        name == ".." || name == "all" || name == "install" || name == "build.ninja") {
-      diagnostics_.error(where, fmt::format("a target cannot be named '{}'", name),
-                         "'all' and 'install' are taken, and a name holds no slash or tab");
+        name == ".." || name == "build.ninja" || std::ranges::count(fixed_aliases, name) != 0) {
+      diagnostics_.error(
+          where, fmt::format("a target cannot be named '{}'", name),
+          "Ninja aliases such as 'all' and 'install' are taken, and a name holds no slash or tab");
       return false;
     }
     if (names_.size() >= bounds::targets) {
@@ -205,7 +206,7 @@ class TargetResolver {
     for (const Value& value : block.values.items) {
       const std::string text = replace_all(value.text, "$$", "");
       const bool names_arch =
-          value.name == "arch" ||
+          value.name == "arch" || value.key == "archs" ||
           std::ranges::any_of(
               Strings{"arch", "chip", "target_id", "arch_name"}, [&](const auto& name) {
                 return contains(text, "$(" + name + ")") && !resolution_.options.contains(name);

@@ -1,0 +1,31 @@
+// Makes a module's `linkonce` definitions weak, since llvm-link drops those that nothing calls yet.
+#include "generator/actions/action.h"
+#include "generator/actions/tools.h"
+
+namespace kgen {
+
+void run_keep_uncalled(StepRun& step) {
+  Strings to_text = draft_command(step);
+  to_text.emplace_back("-S");
+  pass_on(run_llvm_tool(step, to_text));
+
+  std::string module;
+  for (std::string& line : split(read_file(step.draft()), "\n")) {
+    // The linkage follows `define`, or a global's name, which may be quoted.
+    const size_t name_end = line.starts_with("@\"") ? line.find('"', 2) : 0;
+    const std::string_view before = line.starts_with('@') ? " = " : "define ";
+    const size_t start = line.starts_with('@') ? line.find(before, name_end) : 0;
+    constexpr std::string_view linkonce = "linkonce";
+    if (line.compare(start, before.size(), before) == 0 &&
+        line.compare(start + before.size(), linkonce.size(), linkonce) == 0) {
+      line.replace(start + before.size(), linkonce.size(), "weak");
+    }
+    module.append(line).append("\n");
+  }
+  const std::string text = step.scratch(".ll");
+  write_file(text, module);
+  pass_on(run_llvm_tool(step, {step.command.at(0), "-o", step.draft(), "--", text}));
+  step.commit();
+}
+
+}  // namespace kgen
