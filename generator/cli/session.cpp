@@ -45,7 +45,11 @@ std::optional<Strings> chosen_archs(const Options& options, const Toolchain& too
   if (options.archs.empty()) return std::nullopt;
   Strings names;
   for (const std::string& name : split(join(options.archs, ","), ",; \t\n")) {
-    append(names, lowercase(name) == "native" ? native_target_ids(toolchain) : Strings{name});
+    if (lowercase(name) == "native") {
+      append(names, native_target_ids(toolchain));
+    } else {
+      names.push_back(name);
+    }
   }
   if (names.empty())
     throw Failure("--arch names no architecture",

@@ -10,9 +10,15 @@ inline constexpr size_t import_depth = 32;
 inline constexpr size_t family_depth = 16;
 inline constexpr size_t archs = 256;
 inline constexpr size_t matrix_size = 20'000;
+// Over all axes of one matrix.
+inline constexpr size_t matrix_values = 2'000;
 inline constexpr size_t targets = 50'000;
 inline constexpr size_t dependency_depth = 500;
 inline constexpr size_t value_bytes = 100'000;
+// Of a target, option, axis, family or the like.
+inline constexpr size_t name_bytes = 250;
+// Of all files and their values, once read.
+inline constexpr size_t read_bytes = size_t{96} << 20U;
 // Of all values, once matrices, architectures, defaults and variables have multiplied them.
 inline constexpr size_t expanded_bytes = size_t{384} << 20U;
 inline constexpr size_t compiles = 400'000;

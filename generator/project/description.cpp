@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "generator/project/bounds.h"
-#include "generator/project/read_block.h"
 #include "generator/yaml/node.h"
 #include "rules/system/failure.h"
 #include "rules/system/files.h"
@@ -18,11 +17,12 @@ std::string shown_name(const std::string& path) {
   return relative.starts_with("../../../") ? path : relative;
 }
 
-size_t size_of(const Block& block) {
-  size_t bytes = sizeof block + block.name.size();
-  for (const Value& value : block.values.items) bytes += sizeof value + value.text.size();
-  for (const Block& child : block.children) bytes += size_of(child);
-  return bytes;
+bool refers_to_targets(const Block& block) {
+  const auto refers = [](const Value& value) {
+    return value.key == "deps" || contains(value.text, "$(build_dir)");
+  };
+  return std::ranges::any_of(block.values.items, refers) ||
+         std::ranges::any_of(block.children, refers_to_targets);
 }
 
 }  // namespace
@@ -41,6 +41,13 @@ void Description::load(const std::string& path, Diagnostics& diagnostics, const 
            text != nullptr ? make_source_file(*text, shown_name(path))
                            : read_source_file(path, shown_name(path)),
            nullptr, diagnostics);
+  if (reading_.lost_declaration) throw Reported();
+  if (!reading_.lost_target) return;
+  for (ProjectFile& file : files_) {
+    std::erase_if(file.block.children, [](const Block& block) {
+      return block.key == "targets" && refers_to_targets(block);
+    });
+  }
 }
 
 std::string_view Description::folder_of(Location where) const {
@@ -51,18 +58,12 @@ void Description::add_file(const std::string& path, SourceFile source, const Pro
                            Diagnostics& diagnostics) {
   ProjectFile& file = files_.emplace_back(ProjectFile{path, std::move(source), {}, importer});
   by_source_[&file.source] = &file;
+  reading_.spend(file.source.text.size(), {&file.source, 0}, diagnostics);
   if (const std::optional<Node> tree = parse_yaml(file.source, diagnostics)) {
-    file.block =
-        read_block(*tree, importer != nullptr ? places::import : places::root, diagnostics);
+    file.block = read_block(*tree, importer != nullptr ? places::import : places::root, reading_,
+                            diagnostics);
   } else {
-    throw Reported();
-  }
-  bytes_ += file.source.text.size() + size_of(file.block);
-  if (bytes_ > bounds::expanded_bytes / 4) {
-    diagnostics.fatal(file.block.where,
-                      fmt::format("the project's files expand past the limit of {} MiB",
-                                  (bounds::expanded_bytes / 4) >> 20U),
-                      "split it into several projects");
+    reading_.lost_declaration = true;
   }
   append(top_.items, file.block.values.items);
   for (const Value& import : file.block.values.each("imports"))
@@ -90,7 +91,8 @@ void Description::import_file(const Value& import, const ProjectFile& importer,
     add_file(path, read_source_file(path, shown_name(path)), &importer, diagnostics);
   } catch (const std::runtime_error& error) {
     const auto* failure = dynamic_cast<const Failure*>(&error);
-    diagnostics.fatal(import.where, error.what(),
+    reading_.lost_declaration = true;
+    diagnostics.error(import.where, error.what(),
                       failure != nullptr && !failure->hint.empty()
                           ? failure->hint
                           : "an import is relative to the file that holds it");

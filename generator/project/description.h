@@ -5,6 +5,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "generator/project/read_block.h"
 #include "generator/project/values.h"
 #include "generator/yaml/diagnostics.h"
 
@@ -21,7 +22,8 @@ struct ProjectFile {
 // Diagnostics point into it, so it must outlive them.
 class Description {
  public:
-  // Reads the main file and its imports. `text` stands in for the main file's content.
+  // Reads the main file and its imports. `text` stands in for the main file's content. Throws
+  // Reported when errors leave too little to look for more.
   void load(const std::string& path, Diagnostics& diagnostics, const std::string* text = nullptr);
 
   const std::deque<ProjectFile>& files() const { return files_; }
@@ -39,7 +41,7 @@ class Description {
   std::deque<ProjectFile> files_;
   std::unordered_map<const SourceFile*, const ProjectFile*> by_source_;
   Values top_;
-  size_t bytes_ = 0;
+  Reading reading_;
 };
 
 // The project file that `path` names, which may be its folder; absolute.

@@ -24,6 +24,10 @@ bool is_specific(const Value& value) {
   return (value.place & (places::target | places::source)) != 0;
 }
 
+bool has_origin(const Values& values, const Value& value) {
+  return std::ranges::find(values.items, value.where, &Value::where) != values.items.end();
+}
+
 void check_flags(const Values& settings, Diagnostics& diagnostics) {
   for (const Key key : {Key("flags"), Key("device_flags"), Key("host_flags")}) {
     const Value* awaiting = nullptr;
@@ -61,18 +65,24 @@ void check_settings(const Values& settings, const Project& project, Diagnostics&
   }
 }
 
-void check_source(const Source& source, const Target& target, Diagnostics& diagnostics) {
+void check_source(const Source& source, const Target& target, const Content& content,
+                  Diagnostics& diagnostics) {
   if (source.language == Language::data && target.kind != Kind::embed) {
     diagnostics.error(source.where,
                       fmt::format("cannot tell the language of '{}'", file_name_of(source.path)),
                       "set 'language'; headers need no entry, as the compiler reports them");
   }
+  if (source.settings == content.settings) return;
   const bool links_alone =
       target.settings().is_on("per_source") || target.common->sources.size() == 1;
   for (const Value& value : source.settings->items) {
     const bool is_for_link = value.key == "llvm_opt_flags" || value.key == "device_link_flags" ||
                              value.key == "host_link_flags" || value.key == "limits";
-    if (value.place != places::source || !is_for_link || links_alone) continue;
+    if (value.key == "deps" && !has_origin(*content.settings, value)) {
+      diagnostics.error(value.where, "'deps' belong to the target, and cannot differ by source",
+                        "name them all, as with a '*' pattern");
+    }
+    if (!is_for_link || links_alone || has_origin(*content.settings, value)) continue;
     diagnostics.error(value.where,
                       fmt::format("'{}' applies to the linked sources as a whole", value.key->name),
                       "move it to the target, or set 'per_source: true'");
@@ -107,7 +117,7 @@ void check_content(const Target& target, const Content& content, const Project& 
   check_standards(target, content, diagnostics);
   for (const Source& source : content.sources) {
     if (source.settings != content.settings) check_settings(*source.settings, project, diagnostics);
-    check_source(source, target, diagnostics);
+    check_source(source, target, content, diagnostics);
   }
   const Value* opt_flag = content.settings->find("llvm_opt_flags");
   if (opt_flag != nullptr && is_specific(*opt_flag) && target.kind != Kind::bitcode &&
@@ -115,6 +125,30 @@ void check_content(const Target& target, const Content& content, const Project& 
     diagnostics.error(opt_flag->where, "only 'pipeline: merged' runs opt",
                       "set that pipeline, or pass [-mllvm, OPTION] in 'device_flags'");
   }
+}
+
+// The host pass and a table see only what holds for every architecture.
+void check_spanning_keys(const Values& for_arch, const Values& common, Diagnostics& diagnostics) {
+  for (const Value& value : for_arch.items) {
+    const bool spans = value.key == "host_flags" || value.key == "host_link_flags" ||
+                       value.key == "symbol" || value.key == "namespace";
+    if (!spans || has_origin(common, value)) continue;
+    diagnostics.error(value.where,
+                      fmt::format("'{}' depends on the architecture, but the output holds them all",
+                                  value.key->name),
+                      "add 'per_arch: true', or make it the same for all");
+  }
+}
+
+bool is_linked_code(const Source& source) {
+  return source.language == Language::code_object || source.language == Language::bundle;
+}
+
+bool only_takes_linked_code(const Content& content) {
+  return std::ranges::all_of(content.sources, is_linked_code) &&
+         std::ranges::all_of(content.deps, [](const Dependency& dependency) {
+           return is_among(dependency.target->kind, kinds_of(Kind::code_object, Kind::bundle));
+         });
 }
 
 bool has_anywhere(const Block& block, Key key) {
@@ -145,6 +179,12 @@ void check_written_target(const Block& target, Kind kind, Diagnostics& diagnosti
   if (is_among(kind, kinds::compiled | kinds::embed)) {
     require(has_anywhere(target, "sources") || has_anywhere(target, "deps"), "'sources' or 'deps'");
   }
+  const Value* per_source = target.values.find("per_source");
+  if (per_source != nullptr && per_source->text == "true" && has_anywhere(target, "deps") &&
+      !has_anywhere(target, "sources")) {
+    diagnostics.error(per_source->where, "'per_source' makes nothing without 'sources'",
+                      "list them, a generated one as $(build_dir)/FILE; or remove this key");
+  }
   if (kind == Kind::command) {
     require(has_anywhere(target, "run"), "'run'");
     require(has_anywhere(target, "outputs"), "'outputs'");
@@ -165,7 +205,30 @@ void check_general_block(const Block& block, Diagnostics& diagnostics) {
 void check_resolved_target(const Target& target, const Project& project, Diagnostics& diagnostics) {
   check_content(target, *target.common, project, diagnostics);
   for (const Slice& slice : target.slices) {
-    if (slice.content != target.common) check_content(target, *slice.content, project, diagnostics);
+    if (slice.content == target.common) continue;
+    check_content(target, *slice.content, project, diagnostics);
+    if (target.is_per_arch()) continue;
+    check_spanning_keys(*slice.content->settings, target.settings(), diagnostics);
+  }
+}
+
+void check_linked_target(const Target& target, Diagnostics& diagnostics) {
+  const bool only_repacks =
+      is_among(target.kind, kinds_of(Kind::code_object, Kind::bundle)) && !target.slices.empty() &&
+      std::ranges::all_of(
+          target.slices, [](const Slice& slice) { return only_takes_linked_code(*slice.content); });
+  if (!only_repacks || !only_takes_linked_code(*target.common)) return;
+  constexpr auto build_keys =
+      std::to_array<Key>({"pipeline", "rdc", "minimize", "std", "optimize", "debug", "defines",
+                          "include_dirs", "flags", "device_flags", "llvm_opt_flags",
+                          "device_link_flags", "code_object_version", "device_libs"});
+  for (const Value& value : target.block->values.items) {
+    if (std::ranges::find(build_keys, value.key) == build_keys.end()) continue;
+    diagnostics.error(value.where,
+                      fmt::format("'{}' has no effect, since '{}' only takes code that is already "
+                                  "linked",
+                                  value.key->name, target.name),
+                      "move it to the target that compiles the code");
   }
 }
 

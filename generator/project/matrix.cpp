@@ -11,7 +11,14 @@ using Axis = std::vector<const Value*>;
 
 std::vector<Axis> axes_of(Resolution& resolution, const Block& target, size_t& combinations) {
   std::vector<Axis> axes;
+  size_t values = 0;
   for (const Value& value : target.values.each("matrix")) {
+    if (++values > bounds::matrix_values) {
+      resolution.diagnostics.fatal(
+          value.where,
+          fmt::format("this matrix passes the limit of {} values", bounds::matrix_values),
+          "split the axis in two, or use 'per_source' with a glob");
+    }
     if (axes.empty() || axes.back()[0]->name != value.name) axes.emplace_back();
     axes.back().push_back(&value);
   }

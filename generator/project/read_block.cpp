@@ -2,52 +2,42 @@
 
 #include <fmt/format.h>
 
-#include <bit>
-
+#include "generator/project/bounds.h"
+#include "generator/project/key_lookup.h"
 #include "generator/project/scalars.h"
 #include "generator/project/typed_lists.h"
+#include "generator/yaml/mistakes.h"
 
 namespace kgen {
 namespace {
 
 using Type = Node::Type;
 
-std::string_view place_name(Places place) {
-  constexpr std::array<std::string_view, 10> names{"at the top of the main file",
-                                                   "at the top of an imported file",
-                                                   "in a target",
-                                                   "in a source entry",
-                                                   "in a 'when' block",
-                                                   "in 'defaults'",
-                                                   "in a variant",
-                                                   "in 'public'",
-                                                   "in 'install'",
-                                                   "in an option"};
-  return names.at(static_cast<size_t>(std::countr_zero(place)));
-}
-
-// Nested lists come from aliases, as in `[*common, x]`.
-void flatten(const Node& node, std::vector<const Node*>& items) {
-  if (node.type != Type::list) return items.push_back(&node);
-  for (const Node& item : node.items) flatten(item, items);
-}
-
-std::vector<const Node*> items_of(const Node& node) {
-  std::vector<const Node*> items;
-  if (node.type != Type::null) flatten(node, items);
-  return items;
+// YAML reads `{arch}` as a map.
+bool is_placeholder(const Node& node) {
+  return node.flow && node.entries.size() == 1 && node.entries[0].value.type == Type::null;
 }
 
 class Reader {
  public:
-  Reader(Places place, Diagnostics& diagnostics) : place_(place), diagnostics_(diagnostics) {}
+  Reader(Places place, Reading& reading, Diagnostics& diagnostics)
+      : place_(place), reading_(reading), diagnostics_(diagnostics) {}
 
   void read_map(const Node& map) {
     for (const Entry& entry : map.entries) {
-      if (const std::optional<Key> key = find_key(entry)) read(*key, entry.value);
+      const size_t before = diagnostics_.faults();
+      const KeyLookup found = look_up_key(entry, place_, diagnostics_);
+      if (found.key) read(*found.key, entry.value);
+      if (found.is_dispensable) contained_faults_ += diagnostics_.faults() - before;
     }
   }
 
+  // Whether an error may have changed what the rest means.
+  bool is_damaged() const { return diagnostics_.faults() > first_fault_ + contained_faults_; }
+
+  Block block;
+
+ private:
   void read(Key key, const Node& node) {
     switch (key->shape) {
       case Shape::text:
@@ -73,51 +63,27 @@ class Reader {
         return;
       case Shape::named_blocks:
         if (!is_map(key, node)) return;
-        for (const Entry& entry : node.entries)
-          read_child(key, entry.value, entry.key, entry.where);
+        for (const Entry& entry : node.entries) {
+          if (check_name(entry, diagnostics_)) read_child(key, entry.value, entry.key, entry.where);
+        }
     }
-  }
-
-  Block block;
-
- private:
-  std::optional<Key> find_key(const Entry& entry) {
-    // Such keys only hold anchors.
-    if ((place_ & places::file) != 0 &&
-        (entry.key.starts_with("x-") || entry.key.starts_with('.'))) {
-      return std::nullopt;
-    }
-    const auto* found = std::ranges::find(key_table, entry.key, &KeyInfo::name);
-    if (found != key_table.end() && (found->places & place_) != 0) return Key(*found);
-    if (found != key_table.end()) {
-      diagnostics_.error(
-          entry.where, fmt::format("'{}' cannot stand {}", entry.key, place_name(place_)),
-          fmt::format("put it {}; check the indentation", place_name(found->places)));
-      return std::nullopt;
-    }
-    Strings allowed;
-    for (const KeyInfo& info : key_table) {
-      if ((info.places & place_) != 0) allowed.emplace_back(info.name);
-    }
-    diagnostics_.error(entry.where,
-                       fmt::format("unknown key '{}' {}", entry.key, place_name(place_)),
-                       choice_hint(entry.key, allowed, "the keys here are"));
-    return std::nullopt;
   }
 
   bool is_text(Key key, const Node& node) {
     if (node.type == Type::scalar) return true;
+    if (const auto placeholder =
+            is_placeholder(node) ? explain_placeholder(node.where) : std::nullopt) {
+      diagnostics_.add(*placeholder);
+      return false;
+    }
     std::string found = node.type == Type::list ? "a list" : "a map";
     std::string hint = "write one value";
     if (node.type == Type::null) {
       found = node.text.empty() ? "nothing"
                                 : fmt::format("'{}', which YAML reads as nothing", node.text);
       hint = node.text.empty() ? "fill it in or remove it" : "put it in quotes";
-    } else if (node.type == Type::map && node.entries.size() == 1) {
-      const Entry& only = node.entries[0];
-      hint = only.value.type == Type::null
-                 ? fmt::format("a variable is written $({})", only.key)
-                 : "a colon and a space start a map: remove the space, or quote the value";
+    } else if (node.entries.size() == 1) {
+      hint = "a colon and a space start a map: remove the space, or quote the value";
     }
     diagnostics_.error(node.where, fmt::format("'{}' needs text here, not {}", key->name, found),
                        hint);
@@ -127,7 +93,9 @@ class Reader {
   bool is_map(Key key, const Node& node) {
     if (node.type == Type::map || node.type == Type::null) return true;
     diagnostics_.error(node.where, fmt::format("'{}' needs a map here", key->name),
-                       "write 'key: value' lines, without a leading dash");
+                       node.type == Type::list
+                           ? "write 'key: value' lines, without a leading dash"
+                           : "write {key: value}, with a space after the colon");
     return false;
   }
 
@@ -137,13 +105,16 @@ class Reader {
       value.name = named->key;
       value.name_where = named->where;
     }
+    reading_.spend(sizeof value + value.text.size() + value.name.size(), node.where, diagnostics_);
     // A value with variables is checked once they are filled in.
-    const bool waits = (place_ & places::file) == 0 && contains(value.text, "$");
+    const bool waits = takes_variables(value) && contains(value.text, "$");
     if (waits || normalise(value, diagnostics_)) block.values.items.push_back(std::move(value));
   }
 
   void read_list(Key key, const Node& node) {
     const std::vector<const Node*> items = items_of(node);
+    const size_t faults = diagnostics_.faults();
+    const size_t values = block.values.items.size();
     for (size_t index = 0; index < items.size(); ++index) {
       const Node& item = *items[index];
       if (key->shape == Shape::defines && item.type == Type::map) {
@@ -151,17 +122,16 @@ class Reader {
       } else if (!is_text(key, item)) {
         continue;
       } else if (key->shape == Shape::archs) {
-        for (std::string& word : split(item.text, ",; ")) add(key, std::move(word), item);
-      } else if (key->shape == Shape::texts || key->shape == Shape::paths) {
-        add(key, item.text, item);
-      } else if (check_single_item(key, item, diagnostics_)) {
-        std::string text = item.text;
-        while (index + 1 < items.size() &&
-               continues_argument(text, *items[index], *items[index + 1])) {
-          text.append(",").append(items[++index]->text);
-        }
-        add(key, std::move(text), item);
+        for (std::string& word : split(item.text, ",; \t\n")) add(key, std::move(word), item);
+      } else if (check_single_item(key, item, node, diagnostics_)) {
+        add(key, key->shape == Shape::arguments ? take_argument(key, items, index) : item.text,
+            item);
       }
+    }
+    const bool narrows = key == "only_archs" || (key == "archs" && place_ == places::target);
+    if (narrows && block.values.items.size() == values && diagnostics_.faults() == faults) {
+      diagnostics_.error(node.where, fmt::format("an empty '{}' could mean none or all", key->name),
+                         "list an architecture, remove the key, or write \"skip_archs: '*'\"");
     }
   }
 
@@ -180,51 +150,69 @@ class Reader {
     const Strings names = split(key->choices, " ");
     const bool takes_lists = key->shape == Shape::list_map || key->shape == Shape::matrix;
     for (const Entry& entry : node.entries) {
-      if (key->shape == Shape::matrix && entry.key == "exclude") {
-        read_exclusions(key, entry.value);
-        continue;
-      }
+      if (!check_name(entry, diagnostics_)) continue;
       const std::vector<const Node*> items =
           takes_lists ? items_of(entry.value) : std::vector{&entry.value};
-      if (entry.key.empty() || (!names.empty() && !has(names, entry.key))) {
+      if (key->shape == Shape::matrix && entry.key == "exclude") {
+        for (const Node* item : items) read_exclusion(key, *item);
+      } else if (!names.empty() && !has(names, entry.key)) {
         diagnostics_.error(entry.where,
                            fmt::format("unknown key '{}' in '{}'", entry.key, key->name),
                            choice_hint(entry.key, names, "the keys here are"));
       } else if (items.empty()) {
         diagnostics_.error(entry.where, fmt::format("'{}' has no values", entry.key),
-                           "list at least one, or remove it");
+                           contains(entry.key, ":") ? "put a space after the colon"
+                                                    : "list at least one, or remove it");
+      } else {
+        for (const Node* item : items) add_named(key, *item, entry);
       }
-      for (const Node* item : items) {
-        if (is_text(key, *item)) add(key, item->text, *item, &entry);
-      }
+    }
+  }
+
+  void add_named(Key key, const Node& item, const Entry& entry) {
+    if (!is_text(key, item)) return;
+    if (key == "families" || key == "fold" ||
+        (key->shape == Shape::list_map && entry.key == "arch")) {
+      const Strings words = split(item.text, ",; \t\n");
+      if (words.empty()) add(key, "", item);
+      for (const std::string& word : words) add(key, word, item, &entry);
+    } else if (key != "matrix" || check_single_item(key, item, entry.value, diagnostics_)) {
+      add(key, item.text, item, &entry);
     }
   }
 
   // An exclusion has the form of an `if`.
-  void read_exclusions(Key key, const Node& node) {
-    for (const Node* item : items_of(node)) {
-      if (!is_map(key, *item)) continue;
-      Reader inner(places::when, diagnostics_);
-      inner.read("if", *item);
-      adopt(inner, key, {}, item->where);
-    }
+  void read_exclusion(Key key, const Node& node) {
+    if (!is_map(key, node)) return;
+    Reader inner(places::when, reading_, diagnostics_);
+    inner.read("if", node);
+    adopt(inner, key, {}, node.where);
   }
 
   void read_child(Key key, const Node& node, const std::string& name, Location where) {
-    Reader inner(key->inner, diagnostics_);
+    Reader inner(key->inner, reading_, diagnostics_);
     const auto* shorthand = std::ranges::find(key_table, key->shorthand, &KeyInfo::name);
-    const bool is_placeholder =
-        node.entries.size() == 1 && node.flow && node.entries[0].value.type == Type::null;
-    if (shorthand != key_table.end() && (node.type != Type::map || is_placeholder)) {
-      if (!is_text(key, node)) return;
-      inner.read(Key(*shorthand), node);
+    if (shorthand != key_table.end() && (node.type != Type::map || is_placeholder(node))) {
+      if (is_text(key, node)) inner.read(Key(*shorthand), node);
     } else if (is_map(key, node)) {
       inner.read_map(node);
     }
+    if (key == "targets" && node.find("kind") == nullptr &&
+        diagnostics_.faults() == inner.first_fault_) {
+      diagnostics_.error(where, fmt::format("target '{}' has no 'kind'", name),
+                         "choose from " + replace_all(kind_choices, " ", ", "));
+    }
+    if (key == "targets" && (inner.is_damaged() || node.find("kind") == nullptr)) {
+      reading_.lost_target = true;
+      contained_faults_ += diagnostics_.faults() - inner.first_fault_;
+      return;
+    }
+    contained_faults_ += inner.contained_faults_;
     adopt(inner, key, name, where);
   }
 
   void adopt(Reader& inner, Key key, const std::string& name, Location where) {
+    reading_.spend(sizeof(Block) + name.size(), where, diagnostics_);
     inner.block.key = key;
     inner.block.name = name;
     inner.block.where = where;
@@ -232,20 +220,33 @@ class Reader {
   }
 
   Places place_;
+  Reading& reading_;
   Diagnostics& diagnostics_;
+  size_t first_fault_ = diagnostics_.faults();
+  size_t contained_faults_ = 0;
 };
 
 }  // namespace
 
-Block read_block(const Node& map, Places place, Diagnostics& diagnostics) {
-  Reader reader(place, diagnostics);
+void Reading::spend(size_t more, Location where, Diagnostics& diagnostics) {
+  bytes += more;
+  if (bytes <= bounds::read_bytes) return;
+  diagnostics.fatal(
+      where,
+      fmt::format("the project's files expand past the limit of {} MiB", bounds::read_bytes >> 20U),
+      "split it into several projects");
+}
+
+Block read_block(const Node& map, Places place, Reading& reading, Diagnostics& diagnostics) {
+  Reader reader(place, reading, diagnostics);
   reader.block.where = map.where;
   if (map.type == Type::map) {
     reader.read_map(map);
   } else {
     diagnostics.error(map.where, "a project file must be a map of keys",
-                      "start with 'archs:' and 'targets:'");
+                      "start with 'archs:' and 'targets:', with a space after each colon");
   }
+  if (reader.is_damaged()) reading.lost_declaration = true;
   return std::move(reader.block);
 }
 

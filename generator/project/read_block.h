@@ -6,7 +6,19 @@
 
 namespace kgen {
 
-// What has an error is reported and left out.
-Block read_block(const Node& map, Places place, Diagnostics& diagnostics);
+// What the reading of all a project's files shares.
+struct Reading {
+  size_t bytes = 0;
+  // Errors lost a target, or something that any target may use, such as an option or a family.
+  // Whatever refers to it would seem to be wrong too.
+  bool lost_target = false;
+  bool lost_declaration = false;
+
+  // Counts toward the limit on the size of the files once read.
+  void spend(size_t more, Location where, Diagnostics& diagnostics);
+};
+
+// What has an error is reported and left out; so is a target that makes no sense without it.
+Block read_block(const Node& map, Places place, Reading& reading, Diagnostics& diagnostics);
 
 }  // namespace kgen

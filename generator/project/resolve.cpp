@@ -254,6 +254,8 @@ Project resolve_project(const Description& description, const Choices& choices,
                       "add 'targets:' with a name, a 'kind' and 'sources'");
   }
   link_dependencies(resolution);
+  for (const Target& target : project.targets) check_linked_target(target, diagnostics);
+  diagnostics.stop_on_errors();
   return project;
 }
 

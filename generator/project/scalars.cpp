@@ -58,7 +58,20 @@ void normalise_or_throw(Value& value) {
     throw Failure("this value holds a line break or a NUL, which Ninja cannot express",
                   "write it on one line, or move the text into a file");
   }
+  if (!takes_variables(value) && contains(value.text, "$(")) {
+    throw Failure(fmt::format("variables are not filled in under '{}'", value.key->name),
+                  "write the value out, and use the variable in the setting that needs it");
+  }
+  if (value.key == "dir" && parse_boolean(value.text) && !parse_integer(value.text)) {
+    throw Failure(fmt::format("this would install into a folder named '{}'", value.text),
+                  "name a folder, such as 'lib'; to install nothing, remove the key");
+  }
   const Shape shape = value.key->shape;
+  if (shape == Shape::arguments && value.key != "run" &&
+      (value.text == "-Wl" || value.text == "-Wp" || value.text == "-Wa")) {
+    throw Failure(fmt::format("'{}' has lost its option", value.text),
+                  "write no space after its comma, or quote the whole flag");
+  }
   const bool may_be_empty = value.key == "run" || value.key == "default" || !value.name.empty();
   if (value.text.empty() && !may_be_empty) {
     throw Failure(fmt::format("'{}' has an empty value", value.key->name),
@@ -94,6 +107,24 @@ std::string choice_hint(std::string_view word, const Strings& choices, std::stri
   const Strings shown(choices.begin(),
                       choices.begin() + static_cast<long>(std::min(most, choices.size())));
   return fmt::format("{} {}{}", lead, join(shown, ", "), choices.size() > most ? ", ..." : "");
+}
+
+bool check_name(const Entry& entry, Diagnostics& diagnostics) {
+  const auto is_control = [](unsigned char byte) { return byte < ' '; };
+  if (!entry.key.empty() && entry.key.size() <= bounds::name_bytes &&
+      std::ranges::none_of(entry.key, is_control)) {
+    return true;
+  }
+  diagnostics.error(
+      entry.where, "this cannot be a name",
+      fmt::format("write 1 to {} bytes, without a tab or a line break", bounds::name_bytes));
+  return false;
+}
+
+bool takes_variables(const Value& value) {
+  const Key key = value.key;
+  return (value.place & (places::file | places::option)) == 0 && key != "kind" && key != "matrix" &&
+         key != "if" && key != "unless" && key != "features";
 }
 
 bool normalise(Value& value, Diagnostics& diagnostics) {

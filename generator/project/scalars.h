@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "generator/project/values.h"
-#include "generator/yaml/diagnostics.h"
+#include "generator/yaml/node.h"
 
 namespace kgen {
 
@@ -14,6 +14,12 @@ std::optional<bool> parse_boolean(std::string_view text);
 
 // "did you mean ...?", or else the whole list after `lead`.
 std::string choice_hint(std::string_view word, const Strings& choices, std::string_view lead);
+
+// Returns false after reporting a key that cannot name a target, an option or the like.
+bool check_name(const Entry& entry, Diagnostics& diagnostics);
+
+// False for what is settled before variables are, or is itself a variable's value.
+bool takes_variables(const Value& value);
 
 // Returns false after reporting a value that its key cannot take.
 bool normalise(Value& value, Diagnostics& diagnostics);

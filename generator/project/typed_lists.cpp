@@ -7,15 +7,28 @@
 namespace kgen {
 namespace {
 
-bool reads_as_several_flags(const Strings& words, bool quoted) {
+void flatten(const Node& node, std::vector<const Node*>& items) {
+  if (node.type != Node::Type::list) return items.push_back(&node);
+  for (const Node& item : node.items) flatten(item, items);
+}
+
+bool has_only_a_comma_between(const Node& previous, const Node& next) {
+  return !previous.quoted && !next.quoted && next.type == Node::Type::scalar &&
+         next.where.offset == previous.where.offset + previous.text.size() + 1;
+}
+
+bool is_usual_flag(std::string_view word) {
+  return word.size() > 2 && word[0] == '-' && contains("DUIWOLfml-", word.substr(1, 1));
+}
+
+bool reads_as_several_flags(const Strings& words, bool is_deliberate) {
   const std::string& first = words[0];
   if (!first.starts_with('-')) return false;
   const bool takes_text = first.find_first_of("=/$") != std::string::npos ||
                           (first.starts_with("-I") && first.size() > 2);
-  const bool flag_follows = std::any_of(words.begin() + 1, words.end(), [](const auto& word) {
-    return word.size() > 1 && word.starts_with('-');
+  return !takes_text || std::any_of(words.begin() + 1, words.end(), [&](const std::string& word) {
+    return is_deliberate ? is_usual_flag(word) : word.size() > 1 && word.starts_with('-');
   });
-  return !takes_text || (flag_follows && !quoted);
 }
 
 bool reads_as_several_defines(const Strings& words) {
@@ -24,33 +37,59 @@ bool reads_as_several_defines(const Strings& words) {
   });
 }
 
-}  // namespace
-
-bool continues_argument(const std::string& argument, const Node& previous, const Node& next) {
-  const bool only_a_comma_between =
-      !previous.quoted && !next.quoted && next.type == Node::Type::scalar &&
-      next.where.offset == previous.where.offset + previous.text.size() + 1;
-  if (!only_a_comma_between) return false;
-  for (const std::string_view wrapper : {"-Wl", "-Wp", "-Wa"}) {
-    if (argument.substr(0, argument.find(',')) == wrapper) return !next.text.starts_with("-W");
+// The items that were probably meant, when there are several.
+Strings meant_items(Key key, const Node& item, bool is_whole_list) {
+  const bool is_deliberate = item.quoted && !is_whole_list;
+  if (is_whole_list && !item.quoted && contains(item.text, ", ")) {
+    Strings items;
+    for (const std::string& part : split(replace_all(item.text, ", ", "\n"), "\n")) {
+      items.emplace_back(trim(part));
+    }
+    return items;
   }
-  return argument.starts_with('-') && contains(argument, "=") && !next.text.starts_with('-');
+  if (key->shape == Shape::defines && !is_deliberate) {
+    Strings words = split(item.text, " \t,;");
+    if (words.size() > 1 && reads_as_several_defines(words)) return words;
+  } else if (key->shape == Shape::arguments && key != "run") {
+    Strings words = split(item.text, " \t");
+    if (words.size() > 1 && reads_as_several_flags(words, is_deliberate)) return words;
+  }
+  return {};
 }
 
-bool check_single_item(Key key, const Node& item, Diagnostics& diagnostics) {
-  if (key == "run" || !contains(item.text, " ")) return true;
-  const Strings words = split(item.text, " ");
-  if (words.size() < 2) return true;
-  const bool several = key->shape == Shape::defines
-                           ? !item.quoted && reads_as_several_defines(words)
-                           : reads_as_several_flags(words, item.quoted);
-  if (several) {
-    diagnostics.error(
-        item.where, fmt::format("'{}' would be one argument, spaces included", item.text),
-        fmt::format("write a list: {}: [{}]; quote a single NAME=VALUE whose value holds spaces",
-                    key->name, join(words, ", ")));
+}  // namespace
+
+std::vector<const Node*> items_of(const Node& node) {
+  std::vector<const Node*> items;
+  if (node.type != Node::Type::null) flatten(node, items);
+  return items;
+}
+
+std::string take_argument(Key key, std::span<const Node* const> items, size_t& index) {
+  std::string text = items[index]->text;
+  const bool is_wrapper = text == "-Wl" || text == "-Wp" || text == "-Wa";
+  // In `[tool,--mode=1,out.c]` every comma parts two items.
+  const bool is_packed =
+      key == "run" && index > 0 && has_only_a_comma_between(*items[index - 1], *items[index]);
+  const bool has_value = text.starts_with('-') && contains(text, "=") && !is_packed;
+  while ((is_wrapper || has_value) && index + 1 < items.size() &&
+         has_only_a_comma_between(*items[index], *items[index + 1]) &&
+         !items[index + 1]->text.starts_with(is_wrapper ? "-W" : "-")) {
+    text.append(",").append(items[++index]->text);
   }
-  return !several;
+  return text;
+}
+
+bool check_single_item(Key key, const Node& item, const Node& list, Diagnostics& diagnostics) {
+  const Strings items = meant_items(key, item, &item == &list);
+  if (items.size() < 2) return true;
+  const bool takes_spaces = key->shape != Shape::arguments;
+  diagnostics.error(
+      item.where, fmt::format("'{}' would be one item, but reads as several", item.text),
+      fmt::format("write a list: [{}]; {}", join(items, ", "),
+                  takes_spaces ? "if it is one, write ['...']"
+                               : "a macro whose value holds spaces goes under 'defines'"));
+  return false;
 }
 
 }  // namespace kgen

@@ -12,6 +12,8 @@
 namespace kgen {
 namespace {
 
+constexpr std::string_view placeholder_marks = "${@%<";
+
 std::string camel_case(std::string_view text) {
   std::string result;
   for (std::string& word : split(text, "_-. ")) {
@@ -21,9 +23,14 @@ std::string camel_case(std::string_view text) {
   return result;
 }
 
+const Strings& built_in_names() {
+  static const Strings names{"name", "Name",      "stem",       "Stem",      "target_id", "chip",
+                             "arch", "arch_name", "source_dir", "build_dir", "variant",   "dir"};
+  return names;
+}
+
 Strings variable_names(const Scope& scope) {
-  Strings names{"name", "Name",      "stem",       "Stem",      "target_id", "chip",
-                "arch", "arch_name", "source_dir", "build_dir", "variant",   "dir"};
+  Strings names = built_in_names();
   for (const Value* axis : scope.axes) names.push_back(axis->name);
   for (const auto& [name, value] : scope.resolution.project.options) names.push_back(name);
   return names;
@@ -60,19 +67,49 @@ std::optional<std::string> look_up(Scope& scope, const std::string& name, Locati
                 choice_hint(name, variable_names(scope), "write $$ for a dollar, or choose from"));
 }
 
-// Other tools' placeholders would otherwise end up in file names.
-void refuse_foreign_placeholders(const Scope& scope, const Value& value) {
-  const std::string text = replace_all(value.text, "$$", "");
-  if (!contains(text, "{") && !contains(replace_all(text, "$(", ""), "$")) return;
-  const Shape shape = value.key->shape;
-  const bool is_code = shape == Shape::arguments || shape == Shape::defines;
-  for (const std::string& name : variable_names(scope)) {
-    Strings spellings{"${" + name + "}"};
-    if (!is_code) append(spellings, {"{" + name + "}", "$" + name + "/", "$" + name + "."});
-    for (const std::string& spelling : spellings) {
-      if (!contains(text, spelling)) continue;
-      throw Failure(fmt::format("'{}' is not how kgen writes a variable", spelling),
-                    fmt::format("write $({}), or $$ for a dollar", name));
+bool is_variable(const Scope& scope, const std::string& name) {
+  return has(built_in_names(), name) || scope.resolution.project.options.contains(name) ||
+         std::ranges::find(scope.axes, name, &Value::name) != scope.axes.end();
+}
+
+// Refuses `text` when it starts with another tool's placeholder, which would end up in a file name.
+void refuse_placeholder(const Scope& scope, Key key, std::string_view text) {
+  struct Spelling {
+    std::string_view open;
+    std::string_view close;
+  };
+  constexpr auto spellings = std::to_array<Spelling>(
+      {{"${", "}"}, {"$", ""}, {"{", "}"}, {"@", "@"}, {"%", "%"}, {"<", ">"}});
+  const auto* spelling = std::ranges::find_if(
+      spellings, [&](const Spelling& other) { return text.starts_with(other.open); });
+  const std::string_view rest = text.substr(spelling->open.size());
+  const std::string name(rest.begin(), std::ranges::find_if_not(rest, is_word_letter));
+  if (name.empty() || !rest.substr(name.size()).starts_with(spelling->close)) return;
+
+  const bool is_braced = spelling->open == "${";
+  const bool is_code = key->shape == Shape::arguments || key->shape == Shape::defines;
+  const bool is_path =
+      key->shape == Shape::paths || key == "output" || key == "outputs" || key == "dir";
+  const std::string message = fmt::format("'{}{}{}' is not how kgen writes a variable",
+                                          spelling->open, name, spelling->close);
+  if ((is_braced || !is_code) && is_variable(scope, name)) {
+    throw Failure(message, fmt::format("write $({}), or $$ for a dollar", name));
+  }
+  if (is_braced && is_path) {
+    throw Failure(message,
+                  fmt::format("kgen reads no environment: declare an option and write $({}), or "
+                              "write $$ for a dollar",
+                              name));
+  }
+}
+
+void refuse_placeholders(const Scope& scope, const Value& value) {
+  const std::string_view text = value.text;
+  for (size_t at = 0; (at = text.find_first_of(placeholder_marks, at)) < text.size(); ++at) {
+    if (text.substr(at).starts_with("$$")) {
+      at += text.substr(at).starts_with("$${") ? 2U : 1U;
+    } else {
+      refuse_placeholder(scope, value.key, text.substr(at));
     }
   }
 }
@@ -130,9 +167,13 @@ void Resolution::spend(size_t bytes, Location where) {
 
 std::optional<Value> Scope::expand(const Value& value) {
   Value result = value;
-  if (value.text.find_first_of("${") != std::string::npos) {
+  resolution.spend(sizeof value + value.text.size(), value.where);
+  if (value.text.find_first_of(placeholder_marks) != std::string::npos) {
+    // A matrix would repeat the search for a hint thousands of times.
+    if (value.key != "targets" && resolution.diagnostics.has_error_at(value.where))
+      return std::nullopt;
     try {
-      refuse_foreign_placeholders(*this, value);
+      refuse_placeholders(*this, value);
       std::optional<std::string> text = substitute(*this, value);
       if (!text) return std::nullopt;
       result.text = std::move(*text);
@@ -146,13 +187,19 @@ std::optional<Value> Scope::expand(const Value& value) {
     }
     if (!normalise(result, resolution.diagnostics)) return std::nullopt;
   }
+  if (result.text.starts_with("~/") && (value.key->shape == Shape::paths || value.key == "dir")) {
+    resolution.diagnostics.error(value.where, "no shell reads this path, so '~' stays as it is",
+                                 "write the folder out, or take it from an option");
+    return std::nullopt;
+  }
   if (value.key->shape == Shape::paths) {
     const bool is_fixed = result.text.starts_with('/') && !value.text.starts_with("$(source_dir)");
     result.text =
         absolute_path(join_path(resolution.description.folder_of(value.where), result.text));
     note_outer_path(resolution.project, result.text, is_fixed);
   }
-  resolution.spend(sizeof result + result.text.size(), value.where);
+  resolution.spend(result.text.size() - std::min(result.text.size(), value.text.size()),
+                   value.where);
   return result;
 }
 

@@ -35,7 +35,10 @@ class Diagnostics {
   [[noreturn]] void fatal(Location where, std::string message, std::string hint);
   // Throws Reported when there are errors.
   void stop_on_errors() const;
-  bool has_errors() const { return errors_ > 0; }
+  bool has_errors() const { return !error_places_.empty(); }
+  bool has_error_at(Location where) const;
+  // Counts every error that was added, repeats too.
+  size_t faults() const { return faults_; }
 
   const std::vector<Diagnostic>& all() const { return diagnostics_; }
   // Each as `file:line:col: error: message`, the line, a caret and `hint: ...`; one without a
@@ -45,7 +48,8 @@ class Diagnostics {
  private:
   std::vector<Diagnostic> diagnostics_;
   std::set<std::tuple<const SourceFile*, std::uint32_t, std::string>> seen_;
-  size_t errors_ = 0;
+  std::vector<Location> error_places_;
+  size_t faults_ = 0;
 };
 
 }  // namespace kgen

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "generator/yaml/lookalikes.h"
 #include "generator/yaml/words.h"
 
 namespace kgen {
@@ -143,7 +144,28 @@ std::optional<Diagnostic> explain_bracket(const SyntaxError& error) {
                  "put a comma between items, and quote an item that holds any of [ ] { } ? : #");
 }
 
+// What comes along when a file is pasted or merged.
+std::optional<Diagnostic> explain_debris(const SyntaxError& error) {
+  const std::string_view text = error.where.file->text;
+  for (size_t at = moved(error.where, error.last_offset).line_start();
+       at <= error.where.offset && at < text.size(); at = text.find('\n', at) + 1) {
+    const Location start = moved(error.where, at);
+    const std::string_view line = start.line();
+    if (trim(line).starts_with("```")) {
+      return mistake(start, "this is a Markdown code fence", "remove both lines of backticks");
+    }
+    if (line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>") || line == "=======") {
+      return mistake(start, "this marks a merge conflict", "resolve it, and remove the markers");
+    }
+    if (auto found = explain_lookalike(start, std::min(line.find_first_of("#'\""), line.size()))) {
+      return found;
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<Diagnostic> explain_common(const SyntaxError& error) {
+  if (auto found = explain_debris(error)) return found;
   if (auto found = explain_quote(error)) return found;
   if (auto found = explain_escape(error)) return found;
   if (auto found = explain_nearby_tab(error)) return found;

@@ -12,6 +12,7 @@
 
 #include "generator/yaml/feed.h"
 #include "generator/yaml/limits.h"
+#include "generator/yaml/lookalikes.h"
 #include "generator/yaml/mistakes.h"
 #include "generator/yaml/utf8.h"
 #include "generator/yaml/words.h"
@@ -126,6 +127,7 @@ class Recorder : public YAML::EventHandler {
     const std::uint32_t offset = value_offset(mark, anchor);
     const bool quoted = tag != "?";
     if (!quoted) {
+      if (auto found = explain_lookalike({&file_, offset}, value.size())) diagnostics_.add(*found);
       if (!text_.substr(offset).starts_with(value)) check_continuation(offset);
     } else if (!check_tag(offset) && !is_sound_text(value)) {
       diagnostics_.error({&file_, offset}, "an escape in this text gives a NUL or a stray byte",
@@ -189,11 +191,16 @@ class Recorder : public YAML::EventHandler {
     return tagged;
   }
 
-  // A list item that a tab pushed to the right would join the unquoted text above it.
+  // A list item that is too far to the right would join the unquoted text above it.
   void check_continuation(std::uint32_t offset) {
     if (!open_.empty() && outline_.items[open_.back().index].flow) return;
     const auto next = static_cast<std::uint32_t>(skip_blanks(text_, text_.find('\n', offset)));
-    if (auto tab = explain_tab({&file_, next})) diagnostics_.add(std::move(*tab));
+    if (auto tab = explain_tab({&file_, next})) {
+      diagnostics_.add(std::move(*tab));
+    } else if (text_.substr(next).starts_with("- ")) {
+      diagnostics_.error({&file_, next}, "YAML reads this item as more of the text above it",
+                         "line its '-' up with those of the other items");
+    }
   }
 
   Index add(Outline::Item item, Extent extent) {

@@ -1,0 +1,21 @@
+// Finds the row of the key table that a map's entry names.
+#pragma once
+
+#include <optional>
+
+#include "generator/project/keys.h"
+#include "generator/yaml/node.h"
+
+namespace kgen {
+
+struct KeyLookup {
+  // Nothing after an error, and for a key that only holds anchors.
+  std::optional<Key> key;
+  // Whether the rest of the project means the same without this entry.
+  bool is_dispensable = false;
+};
+
+// Reports a key that is unknown or cannot stand in `place`.
+KeyLookup look_up_key(const Entry& entry, Places place, Diagnostics& diagnostics);
+
+}  // namespace kgen
