@@ -1,8 +1,109 @@
+// kgen matrix
+#include <fmt/format.h>
+
 #include "generator/cli/commands.h"
+#include "generator/cli/session.h"
+#include "generator/listings/json_text.h"
+#include "generator/plan/jobs.h"
+#include "generator/plan/parts.h"
 #include "rules/system/failure.h"
 
 namespace kgen {
+namespace {
 
-void command_matrix(const Options&) { throw Failure("matrix is not built yet"); }
+struct MatrixRow {
+  std::string name;
+  std::string arch;
+  std::string variant;
+  std::string goals;
+  size_t compiles = 0;
+};
+
+// A target with its own `archs` may need another at an architecture that the job leaves out.
+void require_buildable(Options options, const MatrixRow& row) {
+  options.archs = {row.arch};
+  try {
+    const Session session(options);
+  } catch (const Reported&) {
+    throw Failure(
+        fmt::format("the job '{}' cannot be built with --arch {} alone", row.name, row.arch),
+        "give the dependencies of a target with fixed 'archs' those 'archs' too");
+  }
+}
+
+void add_rows(const Session& session, const Options& options, std::vector<MatrixRow>& rows) {
+  const std::vector<CiJob> jobs =
+      divide_into_jobs(session.project, session.graph, options.matrix_by == "family",
+                       static_cast<size_t>(options.shards));
+  for (const CiJob& job : jobs) {
+    MatrixRow row{job.name, join(job.archs, ","), options.variant, std::string(parts_alias),
+                  job.compiles};
+    if (!options.variant.empty()) row.name += "-" + options.variant;
+    if (job.builds_fixed) row.goals.append(" ").append(fixed_parts_alias);
+    require_buildable(options, row);
+    rows.push_back(std::move(row));
+  }
+}
+
+std::vector<MatrixRow> list_rows(Options options) {
+  std::vector<MatrixRow> rows;
+  const Session session(options);
+  if (!options.variant.empty() || session.project.variants.empty()) {
+    add_rows(session, options, rows);
+    return rows;
+  }
+  for (const std::string& variant : session.project.variants) {
+    options.variant = variant;
+    add_rows(Session(options), options, rows);
+  }
+  return rows;
+}
+
+std::string in_quotes(std::string_view text) {
+  std::string json;
+  append_json_string(json, text);
+  return json;
+}
+
+// On one line, as a step's output must be.
+std::string as_json(const std::vector<MatrixRow>& rows, bool for_github) {
+  Strings objects;
+  for (const MatrixRow& row : rows) {
+    objects.push_back(fmt::format(
+        R"({{"name": {}, "arch": {}, "variant": {}, "goals": {}{}}})", in_quotes(row.name),
+        in_quotes(row.arch), in_quotes(row.variant), in_quotes(row.goals),
+        for_github ? "" : fmt::format(R"(, "compiles": {})", row.compiles)));
+  }
+  return fmt::format("{{\"{}\": [{}]}}\n", for_github ? "include" : "jobs", join(objects, ", "));
+}
+
+// Two hidden jobs for a child pipeline to extend.
+std::string as_gitlab(const std::vector<MatrixRow>& rows) {
+  std::string text = ".kgen-jobs:\n  parallel:\n    matrix:\n";
+  Strings variants;
+  for (const MatrixRow& row : rows) {
+    text += fmt::format(
+        "      - {{KGEN_NAME: {}, KGEN_ARCH: {}, KGEN_VARIANT: {}, KGEN_GOALS: {}}}\n",
+        in_quotes(row.name), in_quotes(row.arch), in_quotes(row.variant), in_quotes(row.goals));
+    append_new(variants, in_quotes(row.variant));
+  }
+  return text +
+         fmt::format(".kgen-variants:\n  parallel:\n    matrix:\n      - KGEN_VARIANT: [{}]\n",
+                     join(variants, ", "));
+}
+
+}  // namespace
+
+void command_matrix(const Options& options) {
+  const std::vector<MatrixRow> rows = list_rows(options);
+  const std::string format = options.json ? "json" : options.matrix_format;
+  const size_t most_jobs = format == "github" ? 256 : 200;
+  if (format != "json" && rows.size() > most_jobs) {
+    throw Failure(
+        fmt::format("{} jobs pass the limit of {} for a {} matrix", rows.size(), most_jobs, format),
+        "group them with --shards or --by family");
+  }
+  fmt::print("{}", format == "gitlab" ? as_gitlab(rows) : as_json(rows, format == "github"));
+}
 
 }  // namespace kgen

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "generator/listings/json_text.h"
+#include "generator/ninja/step_rule.h"
 #include "generator/plan/graph.h"
 #include "rules/system/failure.h"
 #include "rules/system/files.h"
@@ -30,6 +31,11 @@ std::string outputs_json(const Graph& graph, const Layout& layout,
   const auto field = [&](std::string_view lead, std::string_view text) {
     append_json_string(json.append(lead), text);
   };
+  const std::string state_folder = layout.in_state("");
+  std::unordered_map<std::string_view, const Step*> makers;
+  for (const Step& step : graph.steps) {
+    if (!step.output.starts_with(state_folder)) makers.emplace(step.output, &step);
+  }
   field(",\n  \"install_prefix\": ", install_prefix);
   json += ",\n  \"outputs\": [";
   for (const Artifact& artifact : graph.artifacts) {
@@ -47,6 +53,10 @@ std::string outputs_json(const Graph& graph, const Layout& layout,
         json += '}';
       }
       json += ']';
+    }
+    if (is_among(artifact.target->kind, kinds_of(Kind::code_object, Kind::bitcode))) {
+      const Step& step = *makers.at(artifact.path);
+      field(", \"command\": ", to_hex(hash_of(command_of(step.rule->recipe, step))));
     }
     if (!output.install_path.empty()) field(", \"install\": ", output.install_path);
     if (!artifact.target->component.empty()) field(", \"component\": ", artifact.target->component);
@@ -72,6 +82,7 @@ OutputList read_outputs_json(const std::string& build_dir) {
         output.code_objects = {{output.target_id, output.path}};
       output.install_path = entry.value("install", "");
       output.component = entry.value("component", "");
+      output.command = entry.value("command", "");
     }
     return list;
   } catch (const nlohmann::json::exception& error) {

@@ -28,6 +28,8 @@ struct ListedOutput {
   // Relative to the install prefix; empty when it is not installed.
   std::string install_path;
   std::string component;
+  // For a code object or bitcode: the hash of the command that writes it, as in its Record.
+  std::string command;
 };
 
 struct OutputList {

@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "generator/ninja/step_rule.h"
+#include "generator/plan/parts.h"
 #include "generator/state/depfile.h"
 #include "rules/system/paths.h"
 
@@ -46,6 +47,7 @@ class ManifestWriter {
     for (const auto& [urgency, steps] : by_urgency) {
       for (const Step* step : steps) write_step(*step);
     }
+    write_part_aliases();
     write_aliases();
     return std::move(text_);
   }
@@ -62,7 +64,8 @@ class ManifestWriter {
 
   std::string pool_name(std::string_view name) const {
     if (options_.prefix.empty() || name.empty() || name == "console") return std::string(name);
-    std::string prefix = replace_all(options_.prefix, "/", ".");
+    // A pool's name holds few characters; the hash keeps `a/b` apart from `ab`.
+    std::string prefix = options_.prefix;
     const auto is_odd = [](unsigned char letter) {
       return std::isalnum(letter) == 0 &&
              !contains("_.-", std::string(1, static_cast<char>(letter)));
@@ -168,6 +171,15 @@ class ManifestWriter {
     // An output that has its target's name serves as the alias.
     if (has(paths, path)) return;
     writer_.build(one(path), "phony", paths);
+  }
+
+  void write_part_aliases() {
+    Strings selected;
+    Strings fixed;
+    for (const Part& part : parts_of(graph_))
+      (part.artifact->target->has_fixed_archs ? fixed : selected).emplace_back(part.path);
+    write_alias(std::string(parts_alias), selected);
+    write_alias(std::string(fixed_parts_alias), fixed);
   }
 
   void write_aliases() {

@@ -5,6 +5,8 @@
 
 namespace kgen {
 
+// Under --join, replaces the step of each compiled part by one that takes it from a job, and drops
+// the steps that led only there. Any build gets a fingerprint, so that it can serve as a job.
 void plan_join(Planner& planner);
 
 }  // namespace kgen

@@ -1,0 +1,130 @@
+// kgen matrix, and the example workflows.
+#include <fmt/format.h>
+
+#include "tests/e2e/other_tools.h"
+#include "tests/support/workspace.h"
+
+namespace kgen::test {
+namespace {
+
+class Planned : public Workspace {
+ public:
+  explicit Planned(std::string_view yaml) {
+    write("kgen.yaml", yaml);
+    for (const char* name : {"a", "b", "c"}) write(fmt::format("{}.c", name), c_kernel(name));
+  }
+
+  ProcessResult try_matrix(const Strings& arguments) const {
+    Strings command{kgen_program(), "matrix"};
+    append(command, toolchain.options);
+    append(command, arguments);
+    return run(command);
+  }
+
+  // One line a job, with the fields that `filter` picks.
+  Strings jobs(const Strings& arguments, const std::string& filter = ".name, .arch") const {
+    write(".matrix", try_matrix(arguments).output);
+    return split(must({"jq", "-r", ".jobs[] | [" + filter + "] | join(\" \")", ".matrix"}), "\n");
+  }
+};
+
+constexpr std::string_view one_target = "targets:\n  k: {kind: code_object, sources: a.c}\n";
+
+}  // namespace
+
+TEST_CASE("by default there is a job for each architecture and variant") {
+  const Planned plain(fmt::format("archs: [gfx90a:xnack-, gfx1030]\n{}", one_target));
+  CHECK(plain.try_matrix({"--format", "github"}).output ==
+        R"({"include": [{"name": "gfx90a-xnack-", "arch": "gfx90a:xnack-", "variant": "", )"
+        R"("goals": "kgen-parts"}, {"name": "gfx1030", "arch": "gfx1030", "variant": "", )"
+        R"("goals": "kgen-parts"}]})"
+        "\n");
+  CHECK(plain.jobs({"--arch", "gfx906"}) == Strings{"gfx906 gfx906"});
+  CHECK(!plain.exists("build"));
+
+  const Planned varied(fmt::format(
+      "archs: [gfx90a, gfx1030]\nvariants: {{fast: {{}}, paged: {{features: xnack+}}}}\n{}",
+      one_target));
+  CHECK(varied.jobs({}, ".name, .arch, .variant") ==
+        Strings{"gfx90a-fast gfx90a fast", "gfx1030-fast gfx1030 fast",
+                "gfx90a-xnack+-paged gfx90a:xnack+ paged", "gfx1030-paged gfx1030 paged"});
+  CHECK(varied.jobs({"--variant", "fast"}, ".variant") == Strings{"fast", "fast"});
+}
+
+TEST_CASE("a job holds a family, and all the chips of a fold") {
+  const Planned project(fmt::format(R"(archs: [every, gfx906]
+families: {{every: [cdna, rdna2], cdna: [gfx908, gfx90a], rdna2: [gfx1030, gfx1031]}}
+fold: {{gfx10-3-generic: gfx103*}}
+defaults: {{code_object_version: 6}}
+{})",
+                                    one_target));
+  CHECK(project.jobs({}) == Strings{"gfx908 gfx908", "gfx90a gfx90a",
+                                    "gfx10-3-generic gfx1030,gfx1031", "gfx906 gfx906"});
+  CHECK(project.jobs({"--by", "family"}) ==
+        Strings{"cdna gfx908,gfx90a", "rdna2 gfx1030,gfx1031", "gfx906 gfx906"});
+}
+
+TEST_CASE("shards are balanced by compiles, and one job builds the fixed architectures") {
+  const Planned project(R"(archs: [gfx900, gfx906, gfx908, gfx90a]
+targets:
+  k: {kind: code_object, sources: a.c}
+  heavy: {kind: code_object, sources: [b.c, c.c], per_source: true, only_archs: gfx908}
+  fixed: {kind: code_object, sources: [b.c, c.c], archs: gfx1030}
+)");
+  CHECK(project.jobs({"--shards", "2"}, ".name, .arch, .compiles, .goals") ==
+        Strings{"shard-1 gfx908,gfx906 4 kgen-parts",
+                "shard-2 gfx900,gfx90a 4 kgen-parts kgen-fixed-parts"});
+  CHECK(project.jobs({"--shards", "9"}, ".compiles") == Strings{"3", "3", "1", "1"});
+
+  const Planned only_fixed("targets:\n  k: {kind: code_object, sources: a.c, archs: gfx906}\n");
+  CHECK(only_fixed.jobs({}, ".arch, .goals") == Strings{"gfx906 kgen-parts kgen-fixed-parts"});
+}
+
+TEST_CASE("a matrix whose jobs could not be built is refused") {
+  const Planned project(R"(archs: [gfx906, gfx90a]
+targets:
+  library: {kind: bitcode, sources: a.c}
+  fixed: {kind: code_object, sources: b.c, deps: library, archs: gfx90a}
+)");
+  const ProcessResult result = project.try_matrix({});
+  CHECK(result.status == 1);
+  CHECK_HAS(result.output, "the job 'gfx906' cannot be built");
+  CHECK_HAS(Planned("targets:\n  t: {kind: embed, sources: a.c}\n").try_matrix({}).output,
+            "no device code");
+}
+
+TEST_CASE("actionlint accepts the GitHub workflow") {
+  const Workspace space;
+  space.copy_example("ci");
+  const std::string actionlint = conda_tool("actionlint", "actionlint");
+  CHECK(space.must({actionlint, "github.yml"}).empty());
+  space.write("broken.yml", replace_all(space.read("github.yml"), "needs: plan", "needs: []"));
+  CHECK(!space.run({actionlint, "broken.yml"}).ok());
+}
+
+TEST_CASE("the scripts of the GitLab pipeline build and join every variant") {
+  const Planned project(R"(archs: [gfx906, gfx90a]
+variants: {fast: {}, paged: {features: xnack+}}
+targets:
+  k: {kind: bundle, sources: a.c}
+)");
+  project.copy_example("ci");
+  project.write("runner.py", R"(import itertools, os, subprocess, yaml
+
+def run(job: dict, variables: dict) -> None:
+    subprocess.run(["sh", "-ec", "\n".join(job["script"])], env=os.environ | variables, check=True)
+
+run(yaml.safe_load(open("gitlab.yml"))["plan"], {})
+pipeline = yaml.safe_load(open("pipeline.yml"))
+for stage in pipeline["stages"]:
+    for row in pipeline[pipeline[stage]["extends"]]["parallel"]["matrix"]:
+        axes = [value if isinstance(value, list) else [value] for value in row.values()]
+        for values in itertools.product(*axes):
+            run(pipeline[stage], dict(zip(row, values)))
+)");
+  project.must({"/usr/bin/python3", "runner.py"},
+               {"PATH=" + binary_dir() + ":" + environment_variable("PATH"), "ROCM_PATH"});
+  CHECK(project.bundle_ids("out/k.hipfb") == Strings{"gfx906:xnack+", "gfx90a:xnack+"});
+}
+
+}  // namespace kgen::test

@@ -1,0 +1,15 @@
+// The programs that tests/fetch-conda-tools installs.
+#pragma once
+
+#include <string>
+
+#include "rules/system/process.h"
+
+namespace kgen::test {
+
+inline std::string conda_tool(const std::string& package, const std::string& program) {
+  const std::string chosen = environment_variable("KGEN_TEST_TOOLS");
+  return (chosen.empty() ? "/opt/kgen-tools" : chosen) + "/" + package + "/bin/" + program;
+}
+
+}  // namespace kgen::test
