@@ -113,7 +113,7 @@ targets:
       starting_with(check_join_equals_whole(space, {"--variant", "paged"}), "TAKE gfx906").size() ==
       1);
   CHECK(space.bundle_ids("out/collected.hipfb") ==
-        Strings{"gfx10-3-generic", "gfx906", "gfx90a:xnack+"});
+        Strings{"gfx10-3-generic", "gfx906:xnack+", "gfx90a:xnack+"});
 
   space.write("value.in", "#define VALUE 4\n");
   CHECK_HAS(space.try_build().output, "another version of '" + space.path("out/value.h"));

@@ -16,7 +16,7 @@ targets:
 )";
 
 // Every name that Ninja or a generated rule reads, and the names of kgen's rules and pools.
-std::string hostile_preamble() {
+std::string hostile_parent(const std::string& lines) {
   std::string text;
   for (const std::string& name :
        split("kgen arch chip cuid also label bar command description depfile deps dyndep generator "
@@ -24,6 +24,8 @@ std::string hostile_preamble() {
              " ")) {
     text += name + " = leaked; false\n";
   }
+  // Ninja would refuse the parent's own edge for its `dyndep`.
+  text += replace_all(lines, "\nbuild ", "\ndyndep =\nbuild ");
   return "builddir = logs\npool narrow\n  depth = 1\nrule compile_1\n  command = false\n"
          "rule kgen_regenerate\n  command = false\n" +
          text;
@@ -67,7 +69,7 @@ TEST_CASE("projects with the same names share a parent, whose variables do not r
   for (const std::string& ninja : every_ninja()) {
     CAPTURE(ninja);
     const Parent parent(ninja);
-    parent.write("out/build.ninja", hostile_preamble() + parent.lines);
+    parent.write("out/build.ninja", hostile_parent(parent.lines));
     const std::string output = parent.ninja();
     CHECK_LACKS(output, "leaked");
     CHECK_LACKS(output, "warning");
@@ -127,7 +129,7 @@ TEST_CASE("a pool of 2 holds under a parent's -j32") {
     // Each step waits for a second one to start, so the pool is seen to fill.
     parent.write_program("project1/step", R"(#!/bin/sh
 echo + >>log
-for try in $(seq 500); do [ "$(grep -c + log)" -ge 2 ] && break; sleep 0.01; done
+for try in $(seq 500); do [ $(grep -c + log) -ge 2 ] && break; sleep 0.01; done
 sleep 0.1
 echo - >>log
 touch "$1"
@@ -141,7 +143,7 @@ targets:
     outputs: done_$(n)
     pool: narrow
 )");
-    parent.write("out/build.ninja", hostile_preamble() + parent.lines);
+    parent.write("out/build.ninja", hostile_parent(parent.lines));
     parent.ninja({"-j32", "a/all"});
     int running = 0;
     int most = 0;
