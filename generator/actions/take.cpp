@@ -28,8 +28,10 @@ class PartChecker {
       refuse("the job has not rebuilt it since its command changed");
     follow(record);
     for (size_t index = 1; index < step_.inputs.size(); ++index) {
-      if (!contents_.contains(step_.layout.absolute(step_.inputs[index])))
-        refuse(fmt::format("the job built it without '{}'", step_.inputs[index]));
+      const std::string& source = step_.inputs[index];
+      // A folder among a target's `inputs` has no content to compare.
+      if (is_file(source) && !contents_.contains(step_.layout.absolute(source)))
+        refuse(fmt::format("the job built it without '{}'", source));
     }
   }
 

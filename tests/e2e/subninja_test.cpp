@@ -24,8 +24,8 @@ std::string hostile_parent(const std::string& lines) {
              " ")) {
     text += name + " = leaked; false\n";
   }
-  // Ninja would refuse the parent's own edge for its `dyndep`.
-  text += replace_all(lines, "\nbuild ", "\ndyndep =\nbuild ");
+  // At the top level, these three would break the parent's own phony edge.
+  text += replace_all(lines, "\nbuild ", "\ndyndep =\ndeps =\ndepfile =\nbuild ");
   return "builddir = logs\npool narrow\n  depth = 1\nrule compile_1\n  command = false\n"
          "rule kgen_regenerate\n  command = false\n" +
          text;
