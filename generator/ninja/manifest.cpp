@@ -87,6 +87,7 @@ class ManifestWriter {
       writer_.variable(name, {});
     }
     for (const auto& [name, depth] : project_.pools) writer_.pool(pool_name(name), depth);
+    for (const auto& [name, depth] : graph_.pools) writer_.pool(pool_name(name), depth);
     writer_.rule("kgen_regenerate", escape_arguments(options_.regenerate),
                  {.description = {"$label"},
                   .depfile = escape(options_.regenerate_depfile),
