@@ -4,7 +4,9 @@
 #include "generator/actions/action.h"
 #include "generator/actions/headers.h"
 #include "generator/actions/ir_checks.h"
+#include "generator/actions/launcher.h"
 #include "generator/actions/precompiled_use.h"
+#include "generator/actions/sending.h"
 #include "generator/actions/tools.h"
 #include "rules/clang.h"
 
@@ -13,8 +15,7 @@ namespace {
 
 // Ninja strips the colours again unless it writes to a terminal.
 Strings with_colour(Strings command) {
-  if (environment_variable("NO_COLOR").empty())
-    command.insert(command.begin() + 1, "-fcolor-diagnostics");
+  if (environment_variable("NO_COLOR").empty()) command.emplace_back("-fcolor-diagnostics");
   return command;
 }
 
@@ -23,26 +24,55 @@ bool compiles_with_precompiled(StepRun& step, Strings command) {
   const std::string header = fitting_precompiled(step);
   if (header.empty()) return false;
   const Strings environment = prepare_for_precompiled(command, header);
-  const ProcessResult result = run_llvm_tool(step, command, environment);
+  const ProcessResult result = run_here(step, command, environment);
   if (!result.ok()) return false;
   fmt::print(stderr, "{}", without_precompiled_paths(result.output, step.inputs.at(0)));
   step.record.precompiled = header;
   return true;
 }
 
+bool has_headers(const StepRun& step) { return step.option("headers") != "none"; }
+
+void note_sources(StepRun& step, const std::string& depfile) {
+  step.note_read(step.inputs.at(0));
+  if (has_headers(step)) note_headers(step, depfile);
+  note_assembler_files(step);
+}
+
+void compile_here(StepRun& step, Strings command) {
+  const std::string depfile = step.scratch(".d");
+  if (has_headers(step)) append(command, header_list_flags(depfile));
+  if (!compiles_with_precompiled(step, command)) pass_on(run_here(step, command));
+  note_sources(step, depfile);
+}
+
+void scan_and_send(StepRun& step, const Strings& command) {
+  const std::string depfile = step.scratch(".d");
+  if (has_headers(step)) {
+    // Only the preprocessor runs, and the compile will repeat its warnings.
+    Strings scan = command;
+    append(scan, header_list_flags(depfile));
+    append(scan, {"-w", "-S", "-Xclang", "-Eonly"});
+    const ProcessResult result = run_in_turn(step, scan);
+    if (!result.ok()) pass_on(result);
+  }
+  note_sources(step, depfile);
+  pass_on(send_step(step, command));
+}
+
 }  // namespace
 
 void run_compile(StepRun& step) {
-  const bool has_headers = step.option("headers") != "none";
-  const std::string depfile = step.scratch(".d");
   Strings command = with_colour(draft_command(step));
   if (!step.option("foreign-ir").empty()) check_foreign_ir(step, command);
-  if (has_headers) append(command, header_list_flags(depfile));
-  if (!compiles_with_precompiled(step, command)) pass_on(run_llvm_tool(step, command));
-
-  step.note_read(step.inputs.at(0));
-  if (has_headers) note_headers(step, depfile);
-  note_assembler_files(step);
+  const std::string way = step.option("send");
+  if (way == "launcher") {
+    compile_through_launcher(step, command);
+  } else if (way.empty() || !fitting_precompiled(step).empty()) {
+    compile_here(step, command);
+  } else {
+    scan_and_send(step, command);
+  }
   note_named_files(step, step.command);
   step.record.whole_command = whole_compile(draft_command(step));
   step.commit();
@@ -55,7 +85,7 @@ void run_back_end(StepRun& step) {
   if (!result.ok() && front_end && !front_end->whole_command.empty()) {
     Strings command = with_colour(front_end->whole_command);
     append(command, {"-o", step.draft()});
-    result = run_llvm_tool(step, command);
+    result = run_here(step, command);
   }
   pass_on(result);
   step.commit();

@@ -4,13 +4,12 @@
 
 #include <cstring>
 
+#include "generator/actions/sending.h"
 #include "generator/state/depfile.h"
 #include "rules/toolchain/find.h"
 
 namespace kgen {
 namespace {
-
-constexpr size_t longest_command = 100'000;
 
 std::string as_file_argument(const std::string& path) {
   return path.starts_with('-') || path.starts_with('@') ? "./" + path : path;
@@ -47,10 +46,10 @@ Strings draft_command(const StepRun& step) {
   return command;
 }
 
-ProcessResult run_llvm_tool(StepRun& step, Strings command, const Strings& environment) {
+ProcessResult run_here(StepRun& step, Strings command, const Strings& environment) {
   size_t size = 0;
   for (const std::string& argument : command) size += argument.size() + 1;
-  if (size > longest_command) {
+  if (size > longest_tool_command) {
     const std::string file = step.scratch(".rsp");
     write_file(file, response_file_text(command));
     command = {command[0], "@" + file};
@@ -58,6 +57,13 @@ ProcessResult run_llvm_tool(StepRun& step, Strings command, const Strings& envir
   ProcessOptions options{.environment = toolchain_environment()};
   append(options.environment, environment);
   return run_process(command, options);
+}
+
+ProcessResult run_llvm_tool(StepRun& step, const Strings& command, const Strings& environment) {
+  // A scratch file is no declared input or output.
+  const bool names_scratch = contains(join(command, " "), step.draft() + ".");
+  if (step.option("send").empty() || names_scratch) return run_here(step, command, environment);
+  return send_step(step, command);
 }
 
 void pass_on(const ProcessResult& result) {
@@ -69,12 +75,14 @@ void pass_on(const ProcessResult& result) {
 
 Strings dependency_flags(const StepRun& step, const std::string& depfile) {
   const Strings wrapper = step.options("dependency-flag");
-  if (wrapper.empty()) return {};
+  // A link is sent only when it reads nothing but its inputs.
+  if (wrapper.empty() || !step.option("send").empty()) return {};
   const std::string flag = "--dependency-file=" + depfile;
   return wrapper[0].empty() ? Strings{flag} : Strings{wrapper[0], flag};
 }
 
-void note_named_files(StepRun& step, const Strings& command) {
+Strings named_files(const StepRun& step, const Strings& command) {
+  Strings files;
   const std::unordered_set<std::string_view> inputs(step.inputs.begin(), step.inputs.end());
   for (size_t index = 1; index < command.size(); ++index) {
     const std::string& argument = command[index];
@@ -84,9 +92,15 @@ void note_named_files(StepRun& step, const Strings& command) {
     candidates.push_back(argument.substr(argument.starts_with('@') ? 1 : 0));
     for (const std::string& path : candidates) {
       if (path.find_first_of("./") != std::string::npos && !path.starts_with('-') && is_file(path))
-        step.note_read(path);
+        append_new(files, path);
     }
   }
+  std::erase(files, step.output);
+  return files;
+}
+
+void note_named_files(StepRun& step, const Strings& command) {
+  for (const std::string& path : named_files(step, command)) step.note_read(path);
 }
 
 void run_recipe(StepRun& step) {

@@ -8,11 +8,16 @@
 
 namespace kgen {
 
+// Linux caps an argument or a variable at 128 KiB.
+inline constexpr size_t longest_tool_command = 100'000;
+
 // The step's command, writing to the draft.
 Strings draft_command(const StepRun& step);
 
 // Runs it apart from the environment's say, through a response file if it is long.
-ProcessResult run_llvm_tool(StepRun& step, Strings command, const Strings& environment = {});
+ProcessResult run_here(StepRun& step, Strings command, const Strings& environment = {});
+// The same, or through a cache or a worker if the plan says so.
+ProcessResult run_llvm_tool(StepRun& step, const Strings& command, const Strings& environment = {});
 // Prints what the tool said, and throws ToolFailed unless it succeeded.
 void pass_on(const ProcessResult& result);
 // Both of those, for `draft_command`; notes every file that it names or reports.
@@ -20,7 +25,8 @@ void run_recipe(StepRun& step);
 // The flags that make a linker report its inputs in `depfile`, if the step's recipe has such.
 Strings dependency_flags(const StepRun& step, const std::string& depfile);
 
-// Notes the files that arguments name, such as a version script.
+// The files that arguments name, such as a version script.
+Strings named_files(const StepRun& step, const Strings& command);
 void note_named_files(StepRun& step, const Strings& command);
 
 }  // namespace kgen

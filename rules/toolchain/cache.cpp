@@ -11,7 +11,7 @@ namespace kgen {
 namespace {
 
 // Raise the number when Toolchain's fields, or what a probe concludes, change.
-constexpr std::string_view format = "toolchain 2, kgen " KGEN_VERSION;
+constexpr std::string_view format = "toolchain 3, kgen " KGEN_VERSION;
 
 // A structured binding stops compiling when its struct gains a field, so none can be forgotten.
 void fields(auto& stream, Problem& value) {
@@ -20,8 +20,8 @@ void fields(auto& stream, Problem& value) {
 }
 
 void fields(auto& stream, Program& value) {
-  auto& [path, problem, identity] = value;
-  stream(path, problem, identity);
+  auto& [path, problem, identity, release] = value;
+  stream(path, problem, identity, release);
 }
 
 void fields(auto& stream, Chip& value) {

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
+
+#include "rules/system/files.h"
 #include "rules/system/paths.h"
 #include "rules/toolchain/probe.h"
 
@@ -53,6 +56,15 @@ Strings shared_libraries_of(const std::string& program) {
   return libraries;
 }
 
+// A program is too large to read whole, and its first page holds its build ID.
+Hash release_of(const std::string& file, Hash seed) {
+  const FileStatus status = status_of(file).value_or(FileStatus());
+  std::string start(4096, '\0');
+  std::ifstream(file).read(start.data(), static_cast<std::streamsize>(start.size()));
+  return hash_of(Strings{start, std::to_string(status.size), std::to_string(status.modified)},
+                 seed);
+}
+
 }  // namespace
 
 Programs locate_programs(Survey& survey, const ToolchainOptions& options, const Compiler& compiler,
@@ -78,6 +90,7 @@ void watch_programs(Survey& survey, const Compiler& compiler, Programs& programs
     if (is_clang) append(files, compiler.configuration_files);
     for (const std::string& file : files) {
       program.identity = hash_of(to_hex(survey.watch(file)), program.identity);
+      program.release = release_of(file, program.release);
     }
   }
 }

@@ -38,6 +38,8 @@ struct Program {
   std::optional<Problem> problem;
   // Covers the program and its shared libraries.
   Hash identity = 0;
+  // The same, but equal on every machine that has these files: for shared caches.
+  Hash release = 0;
 
   bool operator==(const Program&) const = default;
 };

@@ -1,0 +1,11 @@
+// Compiles through a compiler cache, and makes up for what such caches overlook.
+#pragma once
+
+#include "generator/actions/step_run.h"
+
+namespace kgen {
+
+// Writes the draft and notes what the compile read. Throws ToolFailed.
+void compile_through_launcher(StepRun& step, const Strings& command);
+
+}  // namespace kgen

@@ -1,0 +1,142 @@
+#include "generator/actions/sending.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <set>
+#include <thread>
+
+#include "generator/actions/tools.h"
+#include "generator/plan/distribution.h"
+#include "rules/system/failure.h"
+#include "rules/system/paths.h"
+#include "rules/toolchain/find.h"
+
+namespace kgen {
+namespace {
+
+// Sorted, so that a key does not depend on the order of discovery.
+Strings all_inputs(const StepRun& step) {
+  std::set<std::string> files;
+  const Strings named = named_files(step, step.command);
+  for (const Strings* list :
+       {&step.inputs, &step.also_reads(), &named, &step.project_reads(), &step.system_reads()}) {
+    files.insert(list->begin(), list->end());
+  }
+  for (const std::string& input : step.inputs) {
+    if (const std::optional<Record> maker = Record::load(step.layout, input))
+      files.insert(maker->assembler_files.begin(), maker->assembler_files.end());
+  }
+  return {files.begin(), files.end()};
+}
+
+// To ccache, a script that runs the command is a compiler, and its own preprocessed source.
+ProcessResult run_through_ccache(StepRun& step, const Strings& command) {
+  std::string text =
+      fmt::format("#!/bin/sh\n# kgen {}\nexec", to_hex(content_key(step, all_inputs(step))));
+  for (const std::string& word : command) text += " '" + replace_all(word, "'", "'\\''") + "'";
+  if (text.size() > longest_tool_command) return run_here(step, command);
+  const std::string script = "./" + step.scratch(".i");
+  write_file(script, text + "\n");
+  std::filesystem::permissions(script, std::filesystem::perms::owner_all);
+
+  Strings call = step.options("through");
+  append(call, {script, "-c", script, "-o", "./" + step.draft()});
+  Strings environment = launcher_environment();
+  append(environment, {"CCACHE_COMPILERCHECK=content", "CCACHE_COMPILERTYPE=other",
+                       "CCACHE_COMPILER=", "CCACHE_PREFIX=", "CCACHE_DIRECT", "CCACHE_NODIRECT=1"});
+  return run_process(call, {.environment = environment});
+}
+
+// The folder that holds Ninja's own and all of `files`.
+std::string common_folder(const Layout& layout, const Strings& files) {
+  std::string_view folder = layout.ninja_dir;
+  for (const std::string& file : files) {
+    while (folder.size() > 1 && !is_inside(layout.absolute(file), folder))
+      folder = parent_of(folder);
+  }
+  return folder.empty() ? "/" : std::string(folder);
+}
+
+// recc's own exit codes start here; those of LLVM's tools are lower, or a signal's.
+constexpr int first_recc_status = 100;
+
+ProcessResult run_through_recc(StepRun& step, const Strings& command) {
+  require_remote_server();
+  Strings shipped;
+  Strings installed;
+  for (const std::string& file : all_inputs(step))
+    (file.starts_with('/') ? installed : shipped).push_back(file);
+  // A worker has the toolchain's files, but no others by their absolute paths.
+  const bool is_portable = std::ranges::all_of(installed, [&](const std::string& file) {
+    return has(step.system_reads(), file) || file.ends_with(".bc");
+  });
+  const std::string list = join(shipped, ",");
+  if (!is_portable || contains(join(shipped, "") + step.draft(), ",") ||
+      list.size() + join(command, " ").size() > longest_tool_command) {
+    return run_in_turn(step, command);
+  }
+
+  ProcessOptions options{.environment = toolchain_environment()};
+  append(options.environment,
+         {"RECC_FORCE_REMOTE=1", "RECC_NO_PATH_REWRITE=1", "RECC_IGNORE_FAILURE_RESULT=1",
+          "RECC_DONT_SAVE_OUTPUT", "RECC_DEPS_DIRECTORY_OVERRIDE", "RECC_DEPS_OVERRIDE=" + list,
+          "RECC_OUTPUT_FILES_OVERRIDE=" + step.draft(),
+          "RECC_PROJECT_ROOT=" + common_folder(step.layout, shipped),
+          "RECC_REMOTE_ENV_KGEN_TOOLCHAIN=" + to_hex(content_key(step, installed))});
+  Strings call = step.options("through");
+  append(call, command);
+  remove_file(step.draft());
+  ProcessResult remote = run_process(call, options);
+  if (remote.ok() && is_file(step.draft())) return remote;
+  if (remote.ok() || (remote.status >= first_recc_status && remote.status < 126)) {
+    throw Failure(fmt::format("remote execution failed; recc says:\n{}", trim(remote.output)),
+                  "check the service that RECC_SERVER names and run ninja again, or run kgen "
+                  "without --remote");
+  }
+  // The local run tells a mistake in the source from a worker that is set up wrongly.
+  ProcessResult local = run_in_turn(step, command);
+  if (local.ok()) {
+    fmt::print(stderr,
+               "warning: this step ran locally, since it failed on a worker:\n{}\n"
+               "hint: workers need the toolchain at the same path\n",
+               trim(remote.output));
+  }
+  return local;
+}
+
+}  // namespace
+
+ProcessResult send_step(StepRun& step, const Strings& command) {
+  return (step.option("send") == "recc" ? run_through_recc : run_through_ccache)(step, command);
+}
+
+ProcessResult run_in_turn(StepRun& step, const Strings& command) {
+  const Hash turn = hash_of(step.output) % std::max(1U, std::thread::hardware_concurrency());
+  const std::string path = step.layout.in_state(fmt::format("tmp/turn-{}", turn));
+  const Descriptor lock(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  TEMP_FAILURE_RETRY(flock(lock.number(), LOCK_EX));
+  return run_here(step, command);
+}
+
+Hash content_key(const StepRun& step, const Strings& files) {
+  Hash key = hash_of(files, hash_of(step.option("release")));
+  for (const std::string& file : files) key = hash_of(try_read_file(file).value_or(""), key);
+  return key;
+}
+
+Strings launcher_environment() {
+  Strings environment = toolchain_environment();
+  // Commands name no folder of the checkout, so there is nothing to rewrite or to tell apart.
+  append(environment,
+         {"CCACHE_SLOPPINESS=", "CCACHE_IGNOREOPTIONS=", "CCACHE_BASEDIR=", "CCACHE_HASHDIR",
+          "CCACHE_NOHASHDIR=1", "CCACHE_HARDLINK", "CCACHE_NOHARDLINK=1"});
+  // The depfile of a single pass is complete, and unlike preprocessed text it covers every byte.
+  append(environment, {"CCACHE_NODEPEND", "CCACHE_DEPEND=1"});
+  return environment;
+}
+
+}  // namespace kgen
