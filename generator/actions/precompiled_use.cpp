@@ -1,6 +1,7 @@
 #include "generator/actions/precompiled_use.h"
 
 #include "generator/state/precompiled.h"
+#include "rules/includes/include_order.h"
 #include "rules/includes/leading_includes.h"
 #include "rules/system/paths.h"
 
@@ -39,8 +40,8 @@ std::map<std::string, Strings> by_name(const Strings& flags) {
   return groups;
 }
 
-bool fits(const PrecompiledFacts& facts, const Strings& headers, const Strings& flags) {
-  if (std::ranges::mismatch(facts.headers, headers).in1 != facts.headers.end()) return false;
+bool fits(const PrecompiledFacts& facts, const IncludeOrder& headers, const Strings& flags) {
+  if (!IncludeOrder(facts.headers).can_precede(headers)) return false;
   Strings shared;
   Strings loose;
   for (const std::string& flag : flags) (has(facts.flags, flag) ? shared : loose).push_back(flag);
@@ -62,8 +63,9 @@ std::string fitting_precompiled(const StepRun& step) {
     chain.insert(chain.begin(), std::move(*facts));
   }
   if (chain.empty()) return {};
-  const Strings headers = IncludeScanner("", step.layout.system_dirs)
-                              .leading_includes(step.inputs.at(0), SearchPath::of(step.command));
+  const IncludeOrder headers(
+      IncludeScanner("", step.layout.system_dirs)
+          .leading_includes(step.inputs.at(0), SearchPath::of(step.command)));
   const Strings flags = floating_flags(step.command);
   std::string best;
   for (const PrecompiledFacts& facts : chain) {

@@ -6,22 +6,21 @@ namespace kgen::header_cost {
 
 int of_system_header(const std::string& header) {
   const std::string name = " " + header.substr(1, header.size() - 2) + " ";
-  if (name == " hip/hip_runtime.h ") return 130;
+  if (name == " hip/hip_runtime.h ") return 170;
   if (name.starts_with(" hip/")) return 30;
   const bool is_posix = name.starts_with(" sys/") || name.starts_with(" linux/");
   // A template library, such as rocPRIM.
   if (contains(name, "/") && !is_posix) return 1000;
   // The wrapper has included these, or they are C's.
   if (contains(name, ".") ||
-      contains(" algorithm array cassert cfloat climits cmath cstddef cstdint cstdio cstdlib "
-               "cstring ctime limits new tuple type_traits utility ",
-               name)) {
+      contains(
+          " algorithm array cassert cfloat climits cmath cstddef cstdint cstdio cstdlib "
+          "chrono complex cstring ctime iostream limits new sstream stdexcept string thread tuple "
+          "type_traits utility ",
+          name)) {
     return 1;
   }
-  return contains(" chrono complex execution filesystem format future random ranges regex thread ",
-                  name)
-             ? 60
-             : 20;
+  return contains(" execution filesystem format future random ranges regex ", name) ? 60 : 20;
 }
 
 int of_project_text(size_t bytes) {

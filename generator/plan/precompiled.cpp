@@ -8,6 +8,7 @@
 #include "generator/plan/header_cost.h"
 #include "generator/state/precompiled.h"
 #include "rules/flags.h"
+#include "rules/includes/include_order.h"
 #include "rules/includes/leading_includes.h"
 
 namespace kgen {
@@ -28,12 +29,16 @@ struct Group {
   // Those that all of them have after all.
   std::optional<Strings> common_flags;
   bool has_loose_flags = false;
+  // How many of them start with each standard header.
+  std::map<std::string, int> popularity;
 };
 
 struct Chain {
   Group* group = nullptr;
   Hash group_hash = 0;
   Strings flags;
+  SearchPath path;
+  IncludeOrder includes{{}};
   std::vector<Link> links;
   int cost = 0;
 };
@@ -85,7 +90,7 @@ class HeaderPlanner {
     for (size_t index = 0; index < compiles.size(); ++index) {
       Step& step = *compiles[index];
       Chain& chain = *chains[index];
-      if (chain.links.empty()) link_headers(chain, *step.compilation);
+      if (chain.links.empty()) link_headers(chain);
       const bool for_host = step.compilation->options.for_host;
       const std::string_view pass = for_host ? std::string_view() : step.arch->text;
       leaves.push_back(insert(trees[pass], chain, step, hash_of(pass, chain.group_hash)));
@@ -133,24 +138,40 @@ class HeaderPlanner {
     group.has_loose_flags = group.has_loose_flags || chain.flags != *group.common_flags;
     std::erase_if(*group.common_flags,
                   [&](const std::string& flag) { return !has(chain.flags, flag); });
+
+    chain.path = SearchPath::of(options.flags);
+    chain.includes = IncludeOrder(scanner_.leading_includes(compilation.path, chain.path));
+    for (const std::string& header : chain.includes.standard) ++group.popularity[header];
     return chain;
   }
 
-  void link_headers(Chain& chain, const Compilation& compilation) {
+  // What most sources have comes first, so that they part as late as they can.
+  static Strings sharing_order(const Chain& chain) {
+    Strings standard(chain.includes.standard.begin(), chain.includes.standard.end());
+    std::ranges::sort(standard, {}, [&](const std::string& header) {
+      return std::pair<int, std::string_view>(-chain.group->popularity.at(header), header);
+    });
+    Strings headers = chain.includes.rocm;
+    append(headers, standard);
+    append(headers, chain.includes.rest);
+    return headers;
+  }
+
+  void link_headers(Chain& chain) {
     chain.links.push_back({.flags = *chain.group->common_flags, .cost = header_cost::wrapper});
     Strings loose = chain.flags;
     std::erase_if(loose, [&](const std::string& flag) { return has(chain.links[0].flags, flag); });
-    const SearchPath path = SearchPath::of(compilation.options.flags);
+
     std::set<std::string> seen;
     const auto cost_once = [&](const std::string& header) {
       return seen.insert(header).second ? header_cost::of_system_header(header) : 0;
     };
-    for (std::string& header : scanner_.leading_includes(compilation.path, path)) {
+    for (std::string& header : sharing_order(chain)) {
       Link link{.header = std::move(header)};
       if (is_system_header(link.header)) {
         link.cost = cost_once(link.header);
       } else {
-        const HeaderClosure& closure = scanner_.closure(link.header, path);
+        const HeaderClosure& closure = scanner_.closure(link.header, chain.path);
         link.cost = header_cost::of_project_text(closure.bytes);
         for (const std::string& inner : closure.system_headers) link.cost += cost_once(inner);
         std::erase_if(loose, [&](const std::string& flag) {

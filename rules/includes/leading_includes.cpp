@@ -61,6 +61,11 @@ IncludeScanner::File& IncludeScanner::header_file(const std::string& path) {
       !contains(file.text, "__BASE_FILE__") && !contains(file.text, "__INCLUDE_LEVEL__");
   LineReader reader(file.text);
   while (const std::optional<SourceLine> line = reader.next()) {
+    // The source's own <cassert> is read again after a precompiled header, and would see this.
+    if (line->directive == "define" || line->directive == "undef") {
+      const std::string_view name = line->text.substr(0, line->text.find_first_of(" \t("));
+      file.is_portable = file.is_portable && name != "assert" && name != "NDEBUG";
+    }
     if (!line->directive.starts_with("include")) continue;
     if (line->directive == "include" && names_a_file(line->text)) {
       file.includes.emplace_back(line->text);

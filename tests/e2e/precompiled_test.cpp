@@ -167,6 +167,37 @@ TEST_CASE("an include folder that shadows a precompiled header's include is heed
         space.section("out/gfx90a/b.hsaco", ".text"));
 }
 
+TEST_CASE("sources that list the standard headers in another order share a precompiled header") {
+  const Workspace space(current());
+  const Strings headers{"#include <vector>\n", "#include <hip/hip_runtime.h>\n",
+                        "#include <iostream>\n"};
+  for (size_t first = 0; first < 2; ++first) {
+    space.write(
+        "k" + std::to_string(first) + ".hip",
+        headers[first] + headers[first + 1] + headers[(first + 2) % 3] +
+            "__global__ void k(float* x) { *x = sqrtf(*x); }\n"
+            "void run(std::vector<float*> x) { k<<<1, 1>>>(x.at(0)); std::cout << x.size(); }\n");
+  }
+  const Strings steps = space.make(
+      "archs: gfx90a\ntargets:\n  k: {kind: host_object, per_source: true, sources: '*.hip'}\n");
+  CHECK(starting_with(steps, "PCH").size() == 2);
+  CHECK(used_by(space, "k0.hip") == Strings{"<vector>", "<vector>"});
+  CHECK(used_by(space, "k1.hip") == Strings{"<vector>", "<vector>"});
+  check_equals_plain(space);
+}
+
+TEST_CASE(
+    "a header that turns off assert after <cassert> does so no earlier with a precompiled one") {
+  const Workspace space;
+  space.write("quiet.h", header("#define NDEBUG"));
+  space.write("k.hip",
+              "#include <assert.h>\n#include \"quiet.h\"\n#define TEXT(x) #x\n#define SIZE(x) "
+              "sizeof TEXT(x)\n" +
+                  hip_kernel("k", "SIZE(assert(0))"));
+  space.make(std::string(start) + "  k: {kind: code_object, sources: k.hip}\n");
+  check_equals_plain(space);
+}
+
 TEST_CASE(
     "an error in a precompiled header reads as without one, and its mend brings the header back") {
   const Workspace space;
