@@ -100,14 +100,19 @@ std::string doctor_text(const Toolchain& toolchain, const std::vector<LanguageHe
   std::string text = table.aligned();
   if (!toolchain.reasons.empty()) text += "\nWhy:\n  " + join(toolchain.reasons, "\n  ") + "\n";
   text += "\nLanguages:\n";
-  for (const auto& [language, archs, trial] : languages) {
+  const LanguageHealth* listed = nullptr;
+  for (const LanguageHealth& health : languages) {
+    const auto& [language, archs, trial] = health;
     if (trial.problem) {
       append_new(problems, *trial.problem);
       text += fmt::format("  {}: cannot be built; see problem {}\n", language,
                           std::ranges::find(problems, *trial.problem) - problems.begin() + 1);
     } else {
-      text += fmt::format("  {}: ok, compiled and linked for {}. Architectures:{}\n", language,
-                          join(trial.built, ", "), indented_words(archs));
+      if (listed == nullptr || listed->archs != archs) listed = &health;
+      text += fmt::format(
+          "  {}: ok, compiled and linked for {}. Architectures:{}\n", language,
+          join(trial.built, ", "),
+          listed == &health ? indented_words(archs) : fmt::format(" as for {}", listed->language));
     }
   }
   if (!problems.empty()) text += "\nProblems:\n";

@@ -64,6 +64,9 @@ Strings Starter::buildable_archs(const Toolchain& toolchain) const {
       archs.push_back(chip.name);
     }
   }
+  // By generation, with the generic targets last.
+  std::ranges::sort(archs, {},
+                    [](const std::string& arch) { return std::pair(arch.size(), arch); });
   return archs;
 }
 
