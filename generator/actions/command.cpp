@@ -48,7 +48,7 @@ void run_command(StepRun& step) {
   std::vector<std::optional<Written>> before;
   for (const std::string& path : outputs) {
     before.push_back(look_at(path));
-    remove_file(path);
+    step.vacate(path);
     make_folders(std::string(parent_of(path)));
   }
   for (const std::string& depfile : step.options("depfile"))
@@ -56,7 +56,10 @@ void run_command(StepRun& step) {
   try {
     run_and_check(step, outputs);
   } catch (...) {
-    for (const std::string& path : outputs) remove_file(path);
+    for (const std::string& path : outputs) {
+      remove_file(path);
+      remove_file(record_path(step.layout, path));
+    }
     throw;
   }
   // An equal file keeps its date, so that nothing after it reruns; `cp -p` must not keep an old

@@ -5,6 +5,7 @@
 
 #include "generator/actions/precompiled_use.h"
 #include "generator/state/depfile.h"
+#include "generator/state/header_folders.h"
 #include "rules/includes/leading_includes.h"
 #include "rules/system/failure.h"
 #include "rules/system/paths.h"
@@ -50,6 +51,21 @@ void collect_names(std::string_view text, std::set<std::string>& names) {
   }
 }
 
+// A precompiled header does not pass on the files that `__has_include` found while it was built.
+void note_precompiled_reads(StepRun& step, const std::string& precompiled) {
+  const std::optional<Record> record =
+      precompiled.empty() ? std::nullopt : Record::load(step.layout, precompiled);
+  if (!record) return;
+  for (const FileUse& file : record->files) step.note_read(file.path);
+  for (const FileUse& file : record->made) {
+    if (file.path.starts_with(step.layout.in_state("pch/"))) {
+      note_precompiled_reads(step, file.path);
+    } else {
+      step.note_read(file.path);
+    }
+  }
+}
+
 }  // namespace
 
 Strings header_list_flags(const std::string& depfile) {
@@ -67,8 +83,8 @@ void note_headers(StepRun& step, const std::string& depfile) {
     const std::string restored = is_file(path) ? "" : restore_backslashes(path);
     step.note_read(restored.empty() ? path : restored);
   }
-  step.record.include_dirs = SearchPath::of(step.command).project;
-  append(step.record.include_dirs, SearchPath::of(step.command).system);
+  note_precompiled_reads(step, step.record.precompiled);
+  step.record.include_dirs = header_folders_of(step.command);
   step.record.include_dirs.emplace_back(
       parent_of(join_path("./", step.inputs.empty() ? "" : step.inputs[0])));
 }

@@ -141,11 +141,19 @@ void StepRun::record_read(const std::string& path, bool is_input) {
   }
 }
 
+void StepRun::vacate(const std::string& path) const {
+  remove_file(path);
+  Record{.output = {path, 0, Record::unfinished}}.save(layout);
+}
+
 void StepRun::commit() {
   const std::string content = read_file(draft_);
   record.output.content = hash_of(content);
   const Descriptor old(open(output.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!old || !old.holds(content)) move_file(draft_, output);
+  if (!old || !old.holds(content)) {
+    if (!output.starts_with(layout.in_state(""))) vacate(output);
+    move_file(draft_, output);
+  }
   finish();
 }
 
@@ -159,7 +167,14 @@ void StepRun::finish(const Strings& more_outputs) {
   DepfileWriter depfile(layout, "output");
   for (const std::string& path : project_reads_) {
     if (!declared.contains(path)) record_read(path, false);
-    if (fits_depfile(path) || !declared.contains(path)) depfile.add(path);
+    const bool is_made = !record.made.empty() && record.made.back().path == path;
+    if (is_made) {
+      depfile.add(path);
+    } else if (!declared.contains(path)) {
+      depfile.add_unaliased(path);
+    } else if (fits_depfile(path)) {
+      depfile.add(path);
+    }
   }
   std::vector<FileUse> headers;
   for (const std::string& path : system_reads_) {

@@ -50,6 +50,8 @@ class StepRun {
   const Strings& project_reads() const { return project_reads_; }
   const Strings& system_reads() const { return system_reads_; }
 
+  // Removes an output, and records that what appears there next is ours even if the step is killed.
+  void vacate(const std::string& path) const;
   // Moves the draft into place unless the output is equal, and then does `finish`.
   void commit();
   // Writes the record and the depfile of an output that is in place.

@@ -1,8 +1,10 @@
 #include "generator/cli/regeneration.h"
 
+#include <set>
 #include <unordered_set>
 
 #include "generator/state/depfile.h"
+#include "generator/state/header_folders.h"
 #include "rules/system/paths.h"
 #include "rules/system/process.h"
 
@@ -34,6 +36,26 @@ Strings regenerate_command(const Session& session, const Options& options,
   return command;
 }
 
+// Those that hold an input, and those that a command searches.
+Strings folders_in_use(const Graph& graph) {
+  std::unordered_set<std::string_view> holders;
+  for (const Step& step : graph.steps) {
+    for (const Strings* paths : {&step.inputs, &step.also_reads}) {
+      for (const std::string& path : *paths) {
+        if (!contains(path, ".kgen/obj/")) holders.insert(parent_of(path));
+      }
+    }
+  }
+  std::set<std::string> folders(holders.begin(), holders.end());
+  for (const Rule& rule : graph.rules) {
+    if (rule.recipe.action != "compile") continue;
+    Strings flags;
+    for (const Argument& argument : rule.recipe.command) flags.push_back(argument.text);
+    for (std::string& folder : header_folders_of(flags)) folders.insert(std::move(folder));
+  }
+  return {folders.begin(), folders.end()};
+}
+
 }  // namespace
 
 ManifestOptions manifest_options(const Session& session, const Options& options) {
@@ -52,6 +74,13 @@ Strings watched_roots(const Session& session) {
   Strings roots{session.layout.source_dir};
   for (const std::string& path : session.graph.outer_paths) {
     append_new(roots, is_file(path) ? std::string(parent_of(path)) : path);
+  }
+  // The walk of the project passes over hidden folders and those of other builds.
+  const Layout& layout = session.layout;
+  for (const std::string& spelled : folders_in_use(session.graph)) {
+    std::string folder = layout.absolute(spelled);
+    if (!layout.holds_outputs(folder) && !layout.is_system(real_path(folder)))
+      roots.push_back(std::move(folder));
   }
   return roots;
 }

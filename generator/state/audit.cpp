@@ -15,6 +15,23 @@ bool could_shadow(std::string_view added, std::string_view used, std::string_vie
   return added != used && is_inside(added, folder) && used.ends_with(added.substr(folder.size()));
 }
 
+// Each runs from `start` up to the first of `ends`.
+std::vector<std::string_view> passages(std::string_view text, std::string_view start,
+                                       std::string_view ends) {
+  std::vector<std::string_view> found;
+  for (size_t at = 0; (at = text.find(start, at)) != std::string_view::npos;
+       at += found.back().size()) {
+    found.push_back(text.substr(at, text.find_first_of(ends, at) - at));
+  }
+  return found;
+}
+
+// Then any new file may be the one that it asks for. `test` is a part of `text`.
+bool asks_through_macro(std::string_view text, std::string_view test) {
+  const bool is_fallback = std::string_view(text.data(), test.data()).ends_with("define ");
+  return !is_fallback && contains(test, "(") && test.find_first_of("<\"") == std::string_view::npos;
+}
+
 class Auditor {
  public:
   Auditor(const Layout& layout, const Strings& added_files) : layout_(layout) {
@@ -42,8 +59,8 @@ class Auditor {
       }
     }
     return std::ranges::any_of(rivals, [&](const Rival& rival) {
-      return !used.contains(rival.added) &&
-             std::ranges::any_of(searched, [&](const std::string& folder) {
+      if (used.contains(rival.added)) return false;
+      return rival.counts_anywhere || std::ranges::any_of(searched, [&](const std::string& folder) {
                return rival.used.empty() ? is_inside(rival.added, folder)
                                          : could_shadow(rival.added, rival.used, folder);
              });
@@ -55,6 +72,8 @@ class Auditor {
   struct Rival {
     std::string added;
     std::string used;
+    // A name with `..` reaches out of the folders that are searched.
+    bool counts_anywhere = false;
   };
 
   struct SystemSet {
@@ -73,17 +92,24 @@ class Auditor {
   const std::vector<Rival>& rivals_of(const std::string& path) {
     const auto [entry, is_new] = rivals_.try_emplace(path);
     if (!is_new || added_.empty()) return entry->second;
-    const auto add = [&](std::string_view name, const std::string& used) {
+    const auto add = [&](std::string_view name, Rival rival) {
       const auto [first, last] = added_.equal_range(name);
-      for (auto file = first; file != last; ++file) entry->second.push_back({file->second, used});
+      for (auto file = first; file != last; ++file) {
+        rival.added = file->second;
+        entry->second.push_back(rival);
+      }
     };
-    add(file_name_of(path), path);
+    add(file_name_of(path), {.used = path});
     const std::string text = try_read_file(path).value_or("");
-    for (size_t at = 0; (at = text.find("__has_", at)) != std::string::npos; ++at) {
-      const std::string_view test =
-          std::string_view(text).substr(at, text.find_first_of(")\n", at) - at);
+    for (const std::string_view name : passages(text, "../", "\">\n"))
+      add(file_name_of(name), {.counts_anywhere = true});
+    for (const std::string_view test : passages(text, "__has_", ")\n")) {
       if (!test.starts_with("__has_include") && !test.starts_with("__has_embed")) continue;
-      for (const std::string& word : split(test, "<>\"/")) add(word, "");
+      for (const std::string& word : split(test, "<>\"/")) add(word, {});
+      if (!asks_through_macro(text, test) || layout_.is_system(path)) continue;
+      for (const auto& [name, file] : added_) {
+        if (!name.starts_with('.') && !name.ends_with('~')) entry->second.push_back({file});
+      }
     }
     return entry->second;
   }

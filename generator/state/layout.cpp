@@ -57,6 +57,13 @@ bool Layout::is_in_build(std::string_view path) const {
   return is_inside(absolute(path), build_dir);
 }
 
+bool Layout::holds_outputs(std::string_view absolute_path) const {
+  const auto is_under = [&](const std::string& folder) {
+    return is_inside(absolute_path, folder) && !is_inside(source_dir, folder);
+  };
+  return is_under(build_dir) || is_under(ninja_dir);
+}
+
 void Layout::save() const {
   Strings fields{ninja_dir, build_dir, source_dir};
   append(fields, system_dirs);

@@ -28,6 +28,8 @@ struct Layout {
   bool is_system(std::string_view absolute_path) const;
   // Whether the build may have written it. `path` is from `ninja_dir`.
   bool is_in_build(std::string_view path) const;
+  // Whether it lies in the build folder or in Ninja's, and that is not also the project's.
+  bool holds_outputs(std::string_view absolute_path) const;
 
   void save() const;
   // Of the build that was generated into `build_dir`, as it was then. Throws a Failure without one.

@@ -27,7 +27,8 @@ std::unordered_set<std::string_view> lines_of(std::string_view text) {
 Ownership::Ownership(const Layout& layout, std::string outputs)
     : layout_(layout),
       outputs_(std::move(outputs)),
-      before_(try_read_file(list_path(layout)).value_or("")) {
+      before_(try_read_file(list_path(layout)).value_or("")),
+      has_changed_(before_ != outputs_) {
   if (has_changed()) owned_ = lines_of(before_);
 }
 
@@ -49,8 +50,10 @@ void Ownership::retire(std::string_view output) const {
   } else if (const auto record = Record::parse(try_read_file(record_file).value_or(""))) {
     // The user may have put a file of their own in its place.
     const std::optional<std::string> content = try_read_file(path);
-    if (content && hash_of(*content) == record->output.content) remove_file(path);
+    const Hash ours = record->output.content;
+    if (content && (ours == Record::unfinished || ours == hash_of(*content))) remove_file(path);
   }
+  remove_file(path + ".kgen-deps");
   remove_file(record_file);
   std::string_view folder = parent_of(output);
   while (!folder.empty() && rmdir(join_path(layout_.build_dir, folder).c_str()) == 0)

@@ -15,7 +15,7 @@ class Ownership {
   // a line of its own.
   Ownership(const Layout& layout, std::string outputs);
 
-  bool has_changed() const { return before_ != outputs_; }
+  bool has_changed() const { return has_changed_; }
   // Whether `output` is taken by a file that kgen did not make.
   bool is_foreign(std::string_view output) const;
   // Deletes what the last manifest made and this one does not, and remembers the new list.
@@ -27,6 +27,7 @@ class Ownership {
   const Layout& layout_;
   std::string outputs_;
   std::string before_;
+  bool has_changed_;
   std::unordered_set<std::string_view> owned_;
 };
 

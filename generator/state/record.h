@@ -19,6 +19,9 @@ struct FileUse {
 };
 
 struct Record {
+  // The output's content while its step writes it.
+  static constexpr Hash unfinished = 0;
+
   FileUse output;
   // The hash of the step's command.
   Hash command = 0;

@@ -29,6 +29,7 @@ Snapshot::Snapshot(const Layout& layout, Strings roots) : layout_(layout) {
   for (const std::string& folder : layout.system_dirs) walk(folder, false, open);
   std::ranges::sort(roots);
   for (const std::string& root : roots) walk(root, true, open);
+  for (const std::string& folder : link_targets_) watch_alone(folder);
   has_changed_ = has_changed_ || now_.size() != before_.size();
 }
 
@@ -37,12 +38,16 @@ Snapshot::Listing Snapshot::read(const std::string& folder, bool lists_files) {
   const Strings old_list = old != before_.end() ? split(old->second.names, "/") : Strings();
   const std::set<std::string> old_names(old_list.begin(), old_list.end());
   Listing listing{.names = "/"};
+  std::set<std::string> targets;
   for (const FolderEntry& entry : list_folder(folder)) {
     if (entry.is_folder && !entry.name.starts_with('.')) listing.names += "\t" + entry.name + "/";
+    if (entry.is_link && !entry.is_folder)
+      targets.emplace(parent_of(real_path(join_path(folder, entry.name))));
     if (entry.is_folder || !lists_files) continue;
     listing.names += entry.name + "/";
     if (!old_names.contains(entry.name)) added_files_.push_back(join_path(folder, entry.name));
   }
+  for (const std::string& target : targets) listing.names += replace_all(target, "/", "\n") + "/";
   return listing;
 }
 
@@ -60,20 +65,36 @@ void Snapshot::walk(const std::string& folder, bool lists_files, std::vector<Has
   const bool is_same = old != before_.end() && old->second.identity == status->identity;
   has_changed_ = has_changed_ || !is_same;
   Listing& listing = now_[folder] = is_same ? old->second : read(folder, lists_files);
-  listing.identity = started_ - status->modified > settling_time ? status->identity : 0;
-  newest_ = std::max(newest_, status->modified);
+  date(listing, *status);
 
-  if (!contains(listing.names, "\t")) return;
+  if (!contains(listing.names, "\t") && !contains(listing.names, "\n")) return;
   open.push_back(status->identity);
   for (const std::string& name : split(listing.names, "/")) {
+    if (name.starts_with('\n')) link_targets_.insert(replace_all(name, "\n", "/"));
     if (name.starts_with('\t')) walk(join_path(folder, name.substr(1)), lists_files, open);
   }
   open.pop_back();
 }
 
+void Snapshot::watch_alone(const std::string& folder) {
+  const std::optional<FileStatus> status = status_of(folder);
+  if (!status || now_.contains(folder) || layout_.holds_outputs(folder)) return;
+  // Under a name of its own, since it has no listing that a later walk could reuse.
+  const std::string name = folder + "/.";
+  const auto old = before_.find(name);
+  has_changed_ = has_changed_ || old == before_.end() || old->second.identity != status->identity;
+  date(now_[name] = {.names = "/"}, *status);
+}
+
+void Snapshot::date(Listing& listing, const FileStatus& status) {
+  listing.identity = started_ - status.modified > settling_time ? status.identity : 0;
+  newest_ = std::max(newest_, status.modified);
+}
+
 Strings Snapshot::folders() const {
   Strings names;
-  for (const auto& [folder, listing] : now_) names.push_back(folder);
+  for (const auto& [folder, listing] : now_)
+    names.push_back(folder.ends_with("/.") ? normal_path(folder) : folder);
   return names;
 }
 

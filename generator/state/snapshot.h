@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "generator/state/layout.h"
@@ -25,16 +26,20 @@ class Snapshot {
  private:
   struct Listing {
     Hash identity = 0;
-    // Separated by '/', which no name holds. A folder's name starts with a tab.
+    // Separated by '/', which no name holds. A folder's name starts with a tab. The folder
+    // that a linked file lies in is there too, with line breaks for its slashes.
     std::string names;
   };
 
   void walk(const std::string& folder, bool lists_files, std::vector<Hash>& open);
   Listing read(const std::string& folder, bool lists_files);
+  void watch_alone(const std::string& folder);
+  void date(Listing& listing, const FileStatus& status);
 
   const Layout& layout_;
   std::map<std::string, Listing> before_;
   std::map<std::string, Listing> now_;
+  std::set<std::string> link_targets_;
   Strings added_files_;
   bool has_changed_ = false;
   FileTime started_ = present_time();

@@ -57,7 +57,7 @@ TEST_CASE("an older tool or shared library reruns the steps that use it") {
   space.make(one_target("sources: k.c"), {"--tool", "ld.lld=" + sdk.path("llvm/bin/ld.lld")});
   for (const char* file : {"llvm/bin/ld.lld", "lib/libown.so"}) {
     upgrade(sdk, file);
-    CHECK(space.build() == Strings{"LLD gfx90a k"});
+    CHECK(space.build() == Strings{"LLD gfx90a k.c"});
   }
   upgrade(sdk, "llvm/bin/clang");
   CHECK(has(space.build(), "C gfx90a k.c"));
@@ -84,7 +84,8 @@ TEST_CASE("older device libraries and SDK headers rerun the steps that read them
   CHECK_LACKS(join(space.build(), "\n"), "other");
   CHECK(space.kernels(output) == Strings{"second"});
 
-  upgrade(sdk, "amdgcn/bitcode/ocml.bc");
+  space.tool("llvm-link", {old_libraries() + "/hip.bc", "-o", "rewritten.bc"});
+  replace_by_older(sdk, "amdgcn/bitcode/hip.bc", space.read("rewritten.bc"));
   const std::string steps = join(space.build(), "\n");
   CHECK_HAS(steps, "HIP gfx90a k.hip");
   CHECK_LACKS(steps, "other");

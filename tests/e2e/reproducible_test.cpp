@@ -61,7 +61,7 @@ TEST_CASE("every kind is the same at any depth and with any build folder") {
   const std::map<std::string, std::string> places{{"b/much/deeper/name", "b/much/deeper/name/x/y"},
                                                   {"c/p", "elsewhere"},
                                                   {"d=e/p", "d=e/sibling"},
-                                                  {"f=g/p", "far/away"}};
+                                                  {"f/p=q", "far/away"}};
   for (const auto& [root, build] : places) {
     INFO(root, " built in ", build);
     write_checkout(space, root);
