@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "generator/actions/tools.h"
-#include "generator/embed/embed.h"
 #include "generator/ninja/syntax.h"
 #include "rules/system/failure.h"
 #include "rules/system/files.h"
@@ -18,22 +17,6 @@ void run_tool(StepRun& step) {
 
 void run_copy(StepRun& step) {
   write_file(step.draft(), read_file(step.inputs.at(0)));
-  step.commit();
-}
-
-void run_embed(StepRun& step) {
-  EmbedSpec spec{.symbol = step.option("symbol"),
-                 .cpp_namespace = step.option("namespace"),
-                 .header_only = !step.option("header-only").empty(),
-                 .header_name = step.option("header")};
-  const Strings names = step.options("name");
-  const Strings targets = step.options("target");
-  const Strings ids = step.options("id");
-  for (size_t index = 0; index < names.size(); ++index) {
-    spec.files.push_back({names[index], targets.at(index), ids.at(index),
-                          step.inputs.empty() ? "" : step.inputs.at(index)});
-  }
-  (step.option("part") == "header" ? write_embed_header : write_embed_source)(spec, step.draft());
   step.commit();
 }
 
@@ -55,6 +38,7 @@ constexpr auto actions = std::to_array<Action>({{"tool", run_tool},
                                                 {"fat-binary", run_fat_binary},
                                                 {"fat-binary-stub", run_fat_binary_stub},
                                                 {"command", run_command},
+                                                {"keep-uncalled", run_keep_uncalled},
                                                 {"take", run_take},
                                                 {"llvm-build", run_llvm_build}});
 

@@ -22,6 +22,8 @@ void run_anchor_kernels(StepRun& step);
 void run_fat_binary(StepRun& step);
 void run_fat_binary_stub(StepRun& step);
 void run_command(StepRun& step);
+void run_embed(StepRun& step);
+void run_keep_uncalled(StepRun& step);
 void run_take(StepRun& step);
 void run_llvm_build(StepRun& step);
 
