@@ -51,6 +51,8 @@ void scan_and_send(StepRun& step, const Strings& command) {
   if (has_headers(step)) {
     // Only the preprocessor runs, and the compile will repeat its warnings.
     Strings scan = command;
+    const auto stop = std::ranges::search(scan, Strings{"-Xclang", "-emit-obj"});
+    scan.erase(stop.begin(), stop.end());
     append(scan, header_list_flags(depfile));
     append(scan, {"-w", "-S", "-Xclang", "-Eonly"});
     const ProcessResult result = run_in_turn(step, scan);

@@ -12,13 +12,14 @@ namespace kgen {
 namespace {
 
 // The same compile in words that the caches accept and can preprocess with.
-Strings cacheable(const Strings& command, const std::string& depfile) {
+Strings cacheable(const Strings& command, const std::string& source, const std::string& depfile) {
   Strings words = command;
   const auto stop = std::ranges::search(words, Strings{"-S", "-Xclang", "-emit-obj"});
   if (!stop.empty())
     words.insert(words.erase(stop.begin(), stop.end()), {"-c", "-fhip-emit-relocatable"});
   // A cache keeps only the depfile that -MF names, and clang 22 writes only the other.
-  append(words, {"-MD", "-MF", depfile, "-MT", "output"});
+  // Where both name a target, ccache takes the first for a file.
+  append(words, {"-MD", "-MF", depfile, "-MQ", source});
   append(words, header_list_flags(depfile));
   Strings joined;
   for (size_t index = 0; index < words.size(); ++index) {
@@ -87,7 +88,7 @@ ProcessResult call(StepRun& step, const Strings& command, const Strings& unseen)
 
 void compile_through_launcher(StepRun& step, const Strings& command) {
   const std::string depfile = step.scratch(".d");
-  const Strings words = cacheable(command, depfile);
+  const Strings words = cacheable(command, step.inputs.at(0), depfile);
   Strings unseen = named_files(step, step.command);
   append(unseen, step.also_reads());
   unseen.push_back(step.inputs.at(0));

@@ -33,16 +33,21 @@ Strings all_inputs(const StepRun& step) {
   return {files.begin(), files.end()};
 }
 
-// To ccache, a script that runs the command is a compiler, and its own preprocessed source.
-ProcessResult run_through_ccache(StepRun& step, const Strings& command) {
-  std::string text =
-      fmt::format("#!/bin/sh\n# kgen {}\nexec", to_hex(content_key(step, all_inputs(step))));
+// ccache and recc both take apart the commands that they know and mangle the rest, so they get a
+// script. Its text also changes with the tools and with the content of `keyed`.
+std::string write_script(StepRun& step, const Strings& command, const Strings& keyed) {
+  std::string text = fmt::format("#!/bin/sh\n# {}\nexec", to_hex(content_key(step, keyed)));
   for (const std::string& word : command) text += " '" + replace_all(word, "'", "'\\''") + "'";
-  if (text.size() > longest_tool_command) return run_here(step, command);
-  const std::string script = "./" + step.scratch(".i");
+  // The extension is that of preprocessed C, which ccache hashes as it is.
+  std::string script = "./" + step.scratch(".i");
   write_file(script, text + "\n");
   std::filesystem::permissions(script, std::filesystem::perms::owner_all);
+  return script;
+}
 
+// The script is both the compiler and its source.
+ProcessResult run_through_ccache(StepRun& step, const Strings& command) {
+  const std::string script = write_script(step, command, all_inputs(step));
   Strings call = step.options("through");
   append(call, {script, "-c", script, "-o", "./" + step.draft()});
   Strings environment = launcher_environment();
@@ -74,26 +79,27 @@ ProcessResult run_through_recc(StepRun& step, const Strings& command) {
   const bool is_portable = std::ranges::all_of(installed, [&](const std::string& file) {
     return has(step.system_reads(), file) || file.ends_with(".bc");
   });
+  const std::string script = write_script(step, command, installed);
+  shipped.push_back(script);
   const std::string list = join(shipped, ",");
-  if (!is_portable || contains(join(shipped, "") + step.draft(), ",") ||
-      list.size() + join(command, " ").size() > longest_tool_command) {
+  if (!is_portable || contains(join(shipped, ""), ",") || list.size() > longest_tool_command)
     return run_in_turn(step, command);
-  }
 
   ProcessOptions options{.environment = toolchain_environment()};
   append(options.environment,
-         {"RECC_FORCE_REMOTE=1", "RECC_NO_PATH_REWRITE=1", "RECC_IGNORE_FAILURE_RESULT=1",
+         {"RECC_FORCE_REMOTE=1", "RECC_IGNORE_FAILURE_RESULT=1", "RECC_NO_PATH_REWRITE", "RECC_PRESERVE_ENV",
           "RECC_DONT_SAVE_OUTPUT", "RECC_DEPS_DIRECTORY_OVERRIDE", "RECC_DEPS_OVERRIDE=" + list,
           "RECC_OUTPUT_FILES_OVERRIDE=" + step.draft(),
           "RECC_PROJECT_ROOT=" + common_folder(step.layout, shipped),
-          "RECC_REMOTE_ENV_KGEN_TOOLCHAIN=" + to_hex(content_key(step, installed))});
+          // recc would put the user's own into the action's key.
+          "RECC_REMOTE_ENV_PATH=/usr/bin:/bin", "RECC_REMOTE_ENV_LANG=C"});
   Strings call = step.options("through");
-  append(call, command);
+  call.push_back(script);
   remove_file(step.draft());
   ProcessResult remote = run_process(call, options);
   if (remote.ok() && is_file(step.draft())) return remote;
   if (remote.ok() || (remote.status >= first_recc_status && remote.status < 126)) {
-    throw Failure(fmt::format("remote execution failed; recc says:\n{}", trim(remote.output)),
+    throw Failure(fmt::format("remote execution failed: recc ended with status {}\n{}", remote.status, trim(remote.output)),
                   "check the service that RECC_SERVER names and run ninja again, or run kgen "
                   "without --remote");
   }
@@ -111,6 +117,7 @@ ProcessResult run_through_recc(StepRun& step, const Strings& command) {
 }  // namespace
 
 ProcessResult send_step(StepRun& step, const Strings& command) {
+  if (join(command, " ").size() > longest_tool_command) return run_in_turn(step, command);
   return (step.option("send") == "recc" ? run_through_recc : run_through_ccache)(step, command);
 }
 

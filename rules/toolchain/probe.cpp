@@ -2,45 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <cstdlib>
-#include <cstring>
-#include <filesystem>
-
 #include "rules/system/failure.h"
 #include "rules/system/files.h"
 #include "rules/system/paths.h"
+#include "rules/system/scratch_folder.h"
 #include "rules/target_id.h"
 #include "rules/toolchain/find.h"
 
 namespace kgen {
-namespace {
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    const std::string parent = environment_variable("TMPDIR");
-    path_ = join_path(parent.empty() ? "/tmp" : real_path(parent), "kgen-probe-XXXXXX");
-    if (mkdtemp(path_.data()) == nullptr) {
-      throw Failure(
-          fmt::format("cannot make a folder in '{}': {}", parent_of(path_), std::strerror(errno)),
-          "set TMPDIR to a folder that can be written");
-    }
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
-
-}  // namespace
 
 Strings toolchain_environment() {
   return {"CPATH",         "C_INCLUDE_PATH",       "CPLUS_INCLUDE_PATH",      "LIBRARY_PATH",
@@ -60,7 +29,7 @@ ProcessResult ask(const Strings& argv, const Strings& environment) {
 
 TrialCompile compile_to_ir(const std::string& clang, const Strings& flags,
                            std::string_view source) {
-  const TemporaryFolder folder;
+  const ScratchFolder folder;
   const std::string input = join_path(folder.path(), "probe");
   const std::string output = join_path(folder.path(), "probe.ll");
   write_file(input, source);

@@ -131,13 +131,20 @@ TEST_CASE("a cache follows a device library and a file that a flag names") {
   const CompilerCache cache(pick_ccache());
   const Workspace space;
   const auto write_library = [&](const std::string& path, const std::string& function, int value) {
-    space.write("library.c", fmt::format("int {}(void) {{ return {}; }}\n", function, value));
+    space.write(
+        "library.c",
+        fmt::format(
+            "__attribute__((weak, address_space(4))) const char __oclc_finite_only_opt = 0;\n"
+            "int {}(void) {{ return {}; }}\n",
+            function, value));
     space.tool("clang", {"--target=amdgcn-amd-amdhsa", "-nogpulib", "-O2", "-emit-llvm", "-Xclang",
                          "-mcode-object-version=none", "-c", "library.c", "-o", path});
   };
   const std::string flag = stock().device_library_flags.at(0);
   std::filesystem::copy(flag.substr(flag.find('=') + 1), space.path("libraries"));
-  write_library("libraries/hip.bc", "from_library", 1);
+  // It holds one constant, which the replacement must define too.
+  const std::string library = "libraries/oclc_finite_only_off.bc";
+  write_library(library, "from_library", 1);
   write_library("named.bc", "from_flag", 1);
   space.write("k.hip", "extern \"C\" __attribute__((device)) int from_library(), from_flag();\n" +
                            hip_kernel("k", "from_library() + 10 * from_flag()"));
@@ -153,7 +160,7 @@ targets:
 )",
              arguments);
 
-  write_library("libraries/hip.bc", "from_library", 2);
+  write_library(library, "from_library", 2);
   check_follows(space, libraries);
   write_library("named.bc", "from_flag", 2);
   check_follows(space, libraries);
