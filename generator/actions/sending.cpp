@@ -87,9 +87,9 @@ ProcessResult run_through_recc(StepRun& step, const Strings& command) {
 
   ProcessOptions options{.environment = toolchain_environment()};
   append(options.environment,
-         {"RECC_FORCE_REMOTE=1", "RECC_IGNORE_FAILURE_RESULT=1", "RECC_NO_PATH_REWRITE", "RECC_PRESERVE_ENV",
-          "RECC_DONT_SAVE_OUTPUT", "RECC_DEPS_DIRECTORY_OVERRIDE", "RECC_DEPS_OVERRIDE=" + list,
-          "RECC_OUTPUT_FILES_OVERRIDE=" + step.draft(),
+         {"RECC_FORCE_REMOTE=1", "RECC_IGNORE_FAILURE_RESULT=1", "RECC_NO_PATH_REWRITE",
+          "RECC_PRESERVE_ENV", "RECC_DONT_SAVE_OUTPUT", "RECC_DEPS_DIRECTORY_OVERRIDE",
+          "RECC_DEPS_OVERRIDE=" + list, "RECC_OUTPUT_FILES_OVERRIDE=" + step.draft(),
           "RECC_PROJECT_ROOT=" + common_folder(step.layout, shipped),
           // recc would put the user's own into the action's key.
           "RECC_REMOTE_ENV_PATH=/usr/bin:/bin", "RECC_REMOTE_ENV_LANG=C"});
@@ -99,7 +99,8 @@ ProcessResult run_through_recc(StepRun& step, const Strings& command) {
   ProcessResult remote = run_process(call, options);
   if (remote.ok() && is_file(step.draft())) return remote;
   if (remote.ok() || (remote.status >= first_recc_status && remote.status < 126)) {
-    throw Failure(fmt::format("remote execution failed: recc ended with status {}\n{}", remote.status, trim(remote.output)),
+    throw Failure(fmt::format("remote execution failed: recc ended with status {}\n{}",
+                              remote.status, trim(remote.output)),
                   "check the service that RECC_SERVER names and run ninja again, or run kgen "
                   "without --remote");
   }
