@@ -16,16 +16,7 @@ opposites. Paths are relative to the file that holds them. An unknown key is an 
 key that has no effect on its target's kind. Top-level keys that start with `x-` or `.` are ignored,
 and can hold YAML anchors. `kgen schema` prints these keys as a JSON Schema.
 
-Target names, `output`, paths, defines and flags may hold variables:
-
-| Variable | Value |
-|---|---|
-| `$(name)`, `$(stem)` | The target's name; the source's name without its extension. `$(Name)` and `$(Stem)` are in CamelCase. |
-| `$(target_id)`, `$(chip)`, `$(arch)` | `gfx90a:xnack-`, `gfx90a`, and `gfx90a-xnack-` for file names |
-| `$(arch_name)` | The architecture's entry in `arch_names` |
-| `$(source_dir)`, `$(build_dir)` | The project's folder and the build folder, both absolute |
-| `$(NAME)` | An option, or an axis of the target's `matrix` |
-| `$$` | A dollar sign |
+[The project file](projects.md) explains the kinds, pipelines and variables.
 )";
 
 struct KeySection {

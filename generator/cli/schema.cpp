@@ -5,7 +5,7 @@
 #include <map>
 
 #include "generator/cli/commands.h"
-#include "generator/project/keys.h"
+#include "generator/project/scalars.h"
 #include "generator/report/json_parts.h"
 
 namespace kgen {
@@ -98,7 +98,7 @@ class SchemaWriter {
     }
     Strings forms{object({{"enum", as_json::array(exact)}}),
                   text_like(fmt::format("^ *{}({}) *$", prefix, join(patterns, "|")))};
-    if ((key.places & places::file) == 0) forms.push_back(text_like("\\$"));
+    if (takes_variables({.key = Key(key), .place = key.places})) forms.push_back(text_like("\\$"));
     return any_of(forms);
   }
 
