@@ -92,6 +92,22 @@ std::string_view replacement_for_flag(std::string_view flag, bool for_host) {
   return {};
 }
 
+std::optional<size_t> start_of_path(std::string_view previous, std::string_view flag) {
+  if (is_listed(previous,
+                "-I -isystem -iquote -idirafter -include -imacros -L -T --script --version-script "
+                "--dynamic-list")) {
+    return 0;
+  }
+  if (takes_separate_value(previous) && previous != "-Xlinker") return std::nullopt;
+  const size_t start = flag.starts_with("-Wl,") ? 4 : 0;
+  for (const std::string_view opening :
+       {"-I", "-L", "-T,", "--script=", "--script,", "--version-script=", "--version-script,",
+        "--dynamic-list=", "--dynamic-list,"}) {
+    if (flag.substr(start).starts_with(opening)) return start + opening.size();
+  }
+  return std::nullopt;
+}
+
 Strings llvm_options(const Strings& flags) {
   Strings options;
   for (const Strings& group : group_flags(flags)) {

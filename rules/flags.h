@@ -1,6 +1,7 @@
 // What kgen knows of the clang flags that users write.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,9 @@ std::vector<Strings> group_flags(const Strings& flags);
 
 // What to write in place of a flag that would be ignored or would undo a step; "" for any other.
 std::string_view replacement_for_flag(std::string_view flag, bool for_host);
+
+// Where the path of a folder to search or a file to read starts in `flag`, if it holds one.
+std::optional<size_t> start_of_path(std::string_view previous, std::string_view flag);
 
 // The options behind `-mllvm`.
 Strings llvm_options(const Strings& flags);

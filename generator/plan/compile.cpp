@@ -42,6 +42,18 @@ void require_device_libraries(const Planner& planner, const CompileRequest& requ
          mend);
 }
 
+// The code would no longer be what its target ID says.
+void refuse_target_features(const Values& settings) {
+  for (const Value& flag : settings.items) {
+    if (flag.key != "flags" && flag.key != "device_flags") continue;
+    const std::string_view text = flag.text;
+    if (text.empty() || (text.substr(1) != "xnack" && text.substr(1) != "sramecc")) continue;
+    refuse(flag.where, fmt::format("'{}' cannot be set by a flag", text),
+           fmt::format("put the feature in the target ID, as in gfx90a:{}{}", text.substr(1),
+                       text[0]));
+  }
+}
+
 bool links_device_libraries(const CompileRequest& request) {
   const Language language = request.source.language;
   return !request.for_host && language < Language::assembly &&
@@ -174,6 +186,7 @@ Hash cuid_for(Planner& planner, const CompileRequest& request) {
 }  // namespace
 
 Strings user_flags(Planner& planner, const Values& settings, bool for_host) {
+  if (!for_host) refuse_target_features(settings);
   Strings written = settings.texts("flags");
   append(written, settings.texts(for_host ? Key("host_flags") : Key("device_flags")));
   Strings flags;

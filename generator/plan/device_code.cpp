@@ -248,6 +248,8 @@ std::vector<Module> plan_modules(Planner& planner, const Unit& unit) {
     const bool is_raw = settings.text("pipeline") == "merged" || is_foreign;
     std::string path =
         compile_source(planner, unit, *source, is_raw ? Emit::raw_bitcode : Emit::bitcode, version);
+    if (is_foreign && target.kind == Kind::bitcode)
+      path = planner.add(planner.step(keep_uncalled(planner.toolchain), {path}, unit.arch), ".bc");
     (is_foreign ? foreign : modules)
         .push_back({std::move(path), code_object_version(planner, *source->settings, *unit.arch),
                     &target});

@@ -39,7 +39,12 @@ EmbedSpec spec_for(Planner& planner, const Output& header) {
   EmbedSpec spec{.symbol = settings.text("symbol", symbol),
                  .cpp_namespace = settings.text("namespace"),
                  .header_only = settings.is_on("header_only"),
+                 .bare_names = settings.is_on("bare_names"),
                  .header_name = std::string(file_name_of(header.path))};
+  if (spec.bare_names && !spec.header_only) {
+    refuse(settings.find("bare_names")->where, "only a header-only table has named arrays",
+           "add 'header_only: true'");
+  }
   for (const Artifact& artifact : collect_artifacts(planner, header.arch)) {
     const Arch* arch = artifact.output->arch;
     spec.files.push_back({artifact.output->path, artifact.target->name,
@@ -63,6 +68,7 @@ void plan_file(Planner& planner, const EmbedSpec& spec, const Output& output, bo
                 .options = {is_header ? "part=header" : "part=source", "symbol=" + spec.symbol,
                             "namespace=" + spec.cpp_namespace, "header=" + spec.header_name}};
   if (spec.header_only) recipe.options.emplace_back("header-only=1");
+  if (spec.bare_names) recipe.options.emplace_back("bare-names=1");
   Strings inputs;
   for (const EmbeddedFile& file : spec.files) {
     append(recipe.options, {"name=" + file.name, "target=" + file.target, "id=" + file.target_id});

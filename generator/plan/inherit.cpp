@@ -97,6 +97,9 @@ class Gatherer {
         dependency.named && !names_an_output_of(other) &&
         is_among(target_.kind, other.kind == Kind::embed ? kinds::host : kinds::compiled) &&
         !target_.settings().is_on("per_source");
+    // Linked code cannot join sources, which may want such a file as data.
+    const bool repacks = content_.sources.empty() &&
+                         is_among(target_.kind, kinds_of(Kind::code_object, Kind::bundle));
     for (const Artifact& artifact : planner_.artifacts_of(other)) {
       const Output& output = *artifact.output;
       // The host pass sees no architecture, so it must not change when one is added.
@@ -106,7 +109,7 @@ class Gatherer {
       const Language language = language_of_file(output.path);
       if (language == Language::data && dependency.named) {
         add_setting({"include_dirs", std::string(parent_of(path)), dependency.where});
-      } else if (takes_sources && language <= Language::object) {
+      } else if (takes_sources && language <= (repacks ? Language::bundle : Language::object)) {
         result_.sources.push_back(&planner_.graph.generated_sources.emplace_back(
             Source{path, language, dependency.where, false, content_.settings}));
       }

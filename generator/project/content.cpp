@@ -5,6 +5,8 @@
 #include <unordered_map>
 
 #include "generator/project/globs.h"
+#include "rules/flags.h"
+#include "rules/system/files.h"
 #include "rules/system/paths.h"
 
 namespace kgen {
@@ -89,9 +91,24 @@ class ContentBuilder {
     return (wanted || !has_only) && !skipped;
   }
 
+  // Tools run in Ninja's folder, but `-Iinclude` should mean the same under any `-B`.
+  void anchor_path(Value& flag, const Values& earlier) const {
+    const Value* previous = earlier.items.empty() ? nullptr : &earlier.items.back();
+    const bool follows_flag = previous != nullptr && previous->key == flag.key;
+    const std::optional<size_t> start =
+        start_of_path(follows_flag ? std::string_view(previous->text) : "", flag.text);
+    if (!start || *start == flag.text.size()) return;
+    const std::string path =
+        join_path(scope_.resolution.description.folder_of(flag.where), flag.text.substr(*start));
+    // `-Wl,` would split the path at a comma.
+    if (!status_of(path) || (flag.text.starts_with("-Wl,") && contains(path, ","))) return;
+    flag.text.replace(*start, std::string::npos, path);
+  }
+
   void add(const Value& written, Values& values) {
     std::optional<Value> value = scope_.expand(written);
     if (!value) return;
+    if (value->key->shape == Shape::arguments && value->key != "run") anchor_path(*value, values);
     if (value->key != "inputs") return values.items.push_back(std::move(*value));
     for (std::string& file : files_of(*value)) {
       values.items.push_back({value->key, std::move(file), value->where, value->place});

@@ -133,6 +133,7 @@ inline constexpr auto key_table = std::to_array<KeyInfo>({
   {"symbol", Shape::text, places::target, kinds::embed, "The prefix of the table's C names; by default the target's name."},
   {"namespace", Shape::text, places::target, kinds::embed, "A C++ namespace for the table."},
   {"header_only", Shape::boolean, places::target, kinds::embed, "Put the data in the header, and write no C file."},
+  {"bare_names", Shape::boolean, places::target, kinds::embed, "With `header_only`, also declare each array under its file's name alone."},
   {"run", Shape::arguments, places::content, kinds::command, "The program and its arguments. No shell reads them; they run in Ninja's folder."},
   {"outputs", Shape::texts, places::content, kinds::command, "The files that the command writes, relative to the build folder."},
   {"depfile", Shape::text, places::target, kinds::command, "A Make-style list of further inputs that the command writes, relative to the build folder."},

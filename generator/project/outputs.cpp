@@ -61,7 +61,7 @@ class OutputNamer {
     scope_.arch = arch;
     if (target_.kind == Kind::command) {
       for (const Value& value : content.settings->each("outputs")) {
-        add({in_build_folder(value), value.where, arch});
+        add({command_output(value, arch, content), value.where, arch});
       }
       if (const Value* depfile = content.settings->find("depfile")) claim_depfile(*depfile);
     } else if (target_.settings().is_on("per_source")) {
@@ -78,6 +78,15 @@ class OutputNamer {
  private:
   std::string in_build_folder(const Value& value) {
     return path_in_build_folder(value, scope_.resolution.project, scope_.resolution.diagnostics);
+  }
+
+  // `per_arch` puts an output under `$(arch)/` when that is where the command is told to write it.
+  std::string command_output(const Value& value, const Arch* arch, const Content& content) {
+    std::string path = in_build_folder(value);
+    if (arch == nullptr || path.empty()) return path;
+    std::string below = join_path(arch->file_name, path);
+    const auto names_it = [&](const Value& argument) { return argument.text.ends_with(below); };
+    return std::ranges::any_of(content.settings->each("run"), names_it) ? below : path;
   }
 
   // Runs for several architectures would write it at once.

@@ -148,6 +148,26 @@ targets:
   CHECK(space.kernels("out/gfx1030/k.hsaco") == Strings{"for_gfx1030"});
 }
 
+TEST_CASE("a bundle takes the code objects that a command rewrites") {
+  const Workspace space;
+  space.write("k.c", c_kernel("k"));
+  space.make(R"(
+archs: [gfx90a, gfx1030]
+targets:
+  k: {kind: code_object, sources: k.c}
+  strip:
+    kind: command
+    per_arch: true
+    run: [llvm-objcopy, -R.comment, $(build_dir)/$(arch)/k.hsaco, $(build_dir)/$(arch)/bare.hsaco]
+    outputs: bare.hsaco
+  stripped: {kind: bundle, deps: strip}
+)");
+  for (const std::string arch : {"gfx90a", "gfx1030"}) {
+    CHECK(space.read(space.unbundle("out/stripped.hipfb", arch)) ==
+          space.read("out/" + arch + "/bare.hsaco"));
+  }
+}
+
 TEST_CASE("the build makes a generator, runs it, and reruns it when it changes") {
   const Workspace space;
   const auto write_generator = [&](const std::string& kernel) {

@@ -177,6 +177,7 @@ targets:
     sources: k.c
     deps: lib
 )");
+  CHECK_HAS(space.symbols("out/gfx90a-xnack-/lib.bc"), "W f\n");
   for (const std::string way : {"first_", "dep_"}) {
     for (const char* pipeline : {"direct", "lto", "merged"})
       CHECK_HAS(instructions_of(space, "out/gfx90a-xnack-/" + way + pipeline + ".hsaco"), "0x1234");

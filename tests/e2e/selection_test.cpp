@@ -193,6 +193,36 @@ targets:
         Strings{"my_k MyK box_blur gfx90a:xnack- gfx90a gfx90a-xnack- a b $(x) `y`"});
 }
 
+TEST_CASE("a path in a flag is relative to the file that holds it") {
+  const Workspace space;
+  space.write("sub/include/a.h", "#define A 0x1200\n");
+  space.write("sub/forced.h", "#define B 0x34\n");
+  space.write("sub/exports.map", "{ global: *.kd; local: *; };\n");
+  space.write("sub/k.c", "#include <a.h>\n" + c_kernel("k", "A + B"));
+  space.write("sub/kgen.yaml", R"(
+targets:
+  k:
+    kind: code_object
+    sources: k.c
+    flags: [-Iinclude, -include, forced.h]
+    device_link_flags: '-Wl,--version-script=exports.map'
+)");
+  space.make("archs: gfx90a\nimports: sub\n");
+  CHECK_HAS(instructions_of(space, "out/gfx90a/k.hsaco"), "0x1234");
+  CHECK(space.tool("llvm-nm", {"-D", "-j", "out/gfx90a/k.hsaco"}) == "k.kd\n");
+}
+
+TEST_CASE("only the target ID sets xnack") {
+  const Workspace space;
+  space.write("k.c", c_kernel("k"));
+  CHECK_HAS(space.refusal(R"(
+archs: gfx90a
+targets:
+  k: {kind: code_object, sources: k.c, flags: [-Xclang, -target-feature, -Xclang, +xnack]}
+)"),
+            "as in gfx90a:xnack+");
+}
+
 TEST_CASE("globs are sorted, and ninja notices files that come and go") {
   const Workspace space;
   space.write("src/z.c", c_kernel("z"));

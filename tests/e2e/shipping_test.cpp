@@ -44,6 +44,25 @@ targets:
   CHECK(pick("gfx906") == space.read("out/gfx906/k.hsaco"));
 }
 
+TEST_CASE("'bare_names' names each array after its file alone, in C and C++") {
+  const Workspace space;
+  space.write("kCode_9", "12345");
+  space.make(R"(
+targets:
+  table: {kind: embed, sources: kCode_9, header_only: true, bare_names: true, namespace: a::b}
+)");
+  space.write("main.c", R"(#include "out/table.h"
+#ifdef __cplusplus
+using a::b::kCode_9;
+#endif
+int main(void) { return sizeof kCode_9 + kCode_9[1]; }
+)");
+  for (const char* compiler : {"gcc", "g++"}) {
+    space.must({compiler, "-Wall", "-Werror", "main.c"});
+    CHECK(space.run({space.path("a.out")}).status == 5 + '2');
+  }
+}
+
 TEST_CASE("install honours the prefix, DESTDIR and components") {
   const Workspace space;
   space.write("k.c", c_kernel("k"));
