@@ -132,10 +132,8 @@ class Gatherer {
   }
 
   void add_setting(const Value& value) {
-    const bool is_known = std::ranges::any_of(settings_.items, [&](const Value& other) {
-      return other.key == value.key && other.text == value.text;
-    });
-    if (!is_known) settings_.items.push_back(value);
+    if (added_.insert(hash_of(value.text, hash_of(value.key->name))).second)
+      settings_.items.push_back(value);
   }
 
   Planner& planner_;
@@ -146,6 +144,7 @@ class Gatherer {
   Values settings_;
   Strings waits_;
   std::unordered_set<Hash> waited_;
+  std::unordered_set<Hash> added_;
 };
 
 // For an architecture that the target was not resolved for.

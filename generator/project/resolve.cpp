@@ -120,13 +120,6 @@ class TargetResolver {
     for (const Block& block : file.block.each("targets")) {
       const Strings kinds = split(kind_choices, " ");
       const auto name = std::ranges::find(kinds, block.values.text("kind"));
-      if (name == kinds.end()) {
-        if (!had_errors_) {
-          diagnostics_.error(block.where, fmt::format("target '{}' has no 'kind'", block.name),
-                             "choose from " + join(kinds, ", "));
-        }
-        continue;
-      }
       const auto kind = static_cast<Kind>(name - kinds.begin());
       if (!had_errors_) check_written_target(block, kind, diagnostics_);
       for (Scope& scope : expand_matrix(resolution_, block)) add_target(scope, kind);
