@@ -176,7 +176,7 @@ targets:
 
 TEST_CASE("variables reach defines and output names, and text stays text") {
   const Workspace space;
-  space.write("box_blur.c", "__attribute__((section(\"words\"))) const char words[] = WORDS;\n");
+  space.write("box_blur.c", "__attribute__((section(\"words\"))) const char text[] = WORDS;\n");
   space.make(R"yaml(
 archs: gfx90a:xnack-
 options: {tag: "a b"}
