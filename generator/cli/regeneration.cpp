@@ -72,9 +72,9 @@ ManifestOptions manifest_options(const Session& session, const Options& options)
 
 Strings watched_roots(const Session& session) {
   Strings roots{session.layout.source_dir};
-  for (const std::string& path : session.graph.outer_paths) {
-    append_new(roots, is_file(path) ? std::string(parent_of(path)) : path);
-  }
+  const Strings& outer = session.graph.outer_paths;
+  for (const std::string& path : std::set(outer.begin(), outer.end()))
+    roots.emplace_back(is_file(path) ? parent_of(path) : path);
   // The walk of the project passes over hidden folders and those of other builds.
   const Layout& layout = session.layout;
   for (const std::string& spelled : folders_in_use(session.graph)) {

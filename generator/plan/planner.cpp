@@ -161,7 +161,7 @@ std::string Planner::path(const std::string& absolute, Location where) {
   if (is_inside(absolute, project.build_dir) && !is_inside(project.source_dir, project.build_dir))
     return relative;
   if (!is_inside(absolute, project.source_dir) && !layout.is_system(absolute)) {
-    append_new(graph.outer_paths, absolute);
+    graph.outer_paths.push_back(absolute);
   }
   return relative;
 }

@@ -84,7 +84,7 @@ TEST_CASE("older device libraries and SDK headers rerun the steps that read them
   CHECK_LACKS(join(space.build(), "\n"), "other");
   CHECK(space.kernels(output) == Strings{"second"});
 
-  space.tool("llvm-link", {old_libraries() + "/hip.bc", "-o", "rewritten.bc"});
+  space.tool("opt", {old_libraries() + "/hip.bc", "-o", "rewritten.bc"});
   replace_by_older(sdk, "amdgcn/bitcode/hip.bc", space.read("rewritten.bc"));
   const std::string steps = join(space.build(), "\n");
   CHECK_HAS(steps, "HIP gfx90a k.hip");
