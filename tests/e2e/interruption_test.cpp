@@ -95,6 +95,9 @@ TEST_CASE("the next ninja heals a SIGKILL of ninja, of kgen or of a tool") {
         if (random() % 3 == 0) project.edit();
         INFO(project.history());
         REQUIRE(project.build_and_compare() == Strings{});
+        // Ninja may repeat a step that ended after it was killed, having lost its list of headers.
+        project.space.build();
+        REQUIRE(project.space.has_no_work());
       }
       project.edit();
     }

@@ -19,6 +19,8 @@ TEST_CASE("random edits leave the bytes of a clean build") {
       if (done > 0) project.edit();
       INFO(project.history());
       REQUIRE(project.build_and_compare() == Strings{});
+      // Not always, so that some edits follow a single run.
+      if (done % 2 == 0) REQUIRE(project.space.has_no_work());
     }
     left -= edits;
     fmt::print("seed {}: {} edits passed\n", seed, edits);
