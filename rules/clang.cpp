@@ -147,8 +147,7 @@ Recipe precompile(const Toolchain& toolchain, const CompileOptions& options) {
   Recipe recipe = describe_source(toolchain, options);
   recipe.action = "precompile";
   recipe.title = "PCH";
-  recipe.add({"-S", "-Xclang", "-emit-pch", "-Xclang", "-fpch-instantiate-templates"})
-      .writes_output();
+  recipe.add({"-S", "-Xclang", "-emit-pch"}).writes_output();
   return recipe;
 }
 

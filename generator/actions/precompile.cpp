@@ -1,28 +1,12 @@
 // Builds a precompiled header, and writes down what a compile needs in order to judge it.
-#include <fmt/format.h>
-
 #include "generator/actions/action.h"
-#include "generator/actions/headers.h"
-#include "generator/actions/precompiled_use.h"
-#include "generator/actions/tools.h"
+#include "generator/actions/precompiled_build.h"
 #include "generator/state/precompiled.h"
 #include "rules/includes/leading_includes.h"
 #include "rules/system/paths.h"
 
 namespace kgen {
 namespace {
-
-std::string prefix_text(const Strings& headers) {
-  std::string text = "\n";
-  for (const std::string& header : headers) {
-    if (is_system_header(header)) {
-      text += fmt::format("#include {}\n", header);
-    } else {
-      text += fmt::format("#include \"{}{}\"\n", header.starts_with('/') ? "" : own_folder, header);
-    }
-  }
-  return text;
-}
 
 std::unordered_set<std::string> files_of_parent(const StepRun& step) {
   std::unordered_set<std::string> files;
@@ -36,12 +20,12 @@ std::unordered_set<std::string> files_of_parent(const StepRun& step) {
   return files;
 }
 
-std::string words_text(const StepRun& step, const std::string& prefix, const Strings& flags) {
+std::string words_text(const StepRun& step, const Strings& flags) {
   Words own;
   for (const std::string& path : step.project_reads()) collect_words(read_file(path), own);
   if (!own.empty()) collect_words(replace_all(join(flags, "\n"), "-D", ""), own);
   Words words = own;
-  collect_words(prefix, words);
+  collect_words(prefix_text(step.options("header")), words);
   const std::unordered_set<std::string> known = files_of_parent(step);
   for (const std::string& path : step.system_reads()) {
     if (!known.contains(path)) collect_words(read_file(path), words);
@@ -76,26 +60,13 @@ void run_precompile(StepRun& step) {
   remove_file(PrecompiledFacts::file_for(facts.path));
   remove_file(facts.words_file());
 
-  const std::string prefix = prefix_text(step.options("header"));
-  if (facts.parent.empty() || (parent && parent->is_built)) {
-    const std::string prefix_file = join_path(parent_of(step.output), "prefix.h");
-    write_if_changed(prefix_file, prefix);
-    const std::string depfile = step.scratch(".d");
-    Strings command = draft_command(step);
-    const Strings environment = prepare_for_precompiled(command, facts.parent);
-    append(command, header_list_flags(depfile));
-    command.push_back(std::string(own_folder) + prefix_file);
-    const ProcessResult result = run_llvm_tool(step, command, environment);
-    if (result.killed() || contains(result.output, "IO failure")) pass_on(result);
-    facts.is_built = result.ok();
-    if (facts.is_built) fmt::print(stderr, "{}", without_precompiled_paths(result.output, ""));
-    if (is_file(depfile)) note_headers(step, depfile);
-  }
+  facts.is_built =
+      (facts.parent.empty() || (parent && parent->is_built)) && build_precompiled(step, facts);
   if (!facts.is_built) {
     note_failed_headers(step);
     write_file(step.draft(), "");
   } else if (!step.option("words").empty()) {
-    write_file(facts.words_file(), words_text(step, prefix, facts.flags));
+    write_file(facts.words_file(), words_text(step, facts.flags));
   }
   step.commit();
   facts.save();

@@ -32,7 +32,7 @@ struct PrecompiledFacts {
   Strings headers;
   // The floating flags that it was built with.
   Strings flags;
-  // False when the compiler refused it: then each source is compiled without, and shows the error.
+  // False when it has an error or would reorder definitions: then each source is compiled without.
   bool is_built = false;
 
   void save() const;

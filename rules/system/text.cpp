@@ -94,7 +94,10 @@ std::string did_you_mean(std::string_view word, const Strings& candidates) {
   size_t best_distance = std::max<size_t>(word.size() / 3, 2) + 1;
   for (const std::string& candidate : candidates) {
     if (candidate.size() > longest_word) continue;
-    const size_t distance = edit_distance(lower, lowercase(candidate));
+    const std::string other = lowercase(candidate);
+    // Two swapped letters are one slip.
+    const bool is_swap = lower != other && std::ranges::is_permutation(lower, other);
+    const size_t distance = edit_distance(lower, other) - (is_swap ? 1 : 0);
     if (distance < best_distance) {
       best = &candidate;
       best_distance = distance;

@@ -198,6 +198,28 @@ TEST_CASE(
   check_equals_plain(space);
 }
 
+TEST_CASE("a header's definitions keep their order, in host code and in bitcode") {
+  for (const TestToolchain& toolchain : both_toolchains()) {
+    CAPTURE(toolchain.name);
+    const Workspace space(toolchain);
+    space.write("moves.h",
+                header("int next();\nnamespace n { int first = next(); }\nint second = next();"));
+    space.write("stays.h", header("int next();\nint first = next();\nint second = next();"));
+    for (const std::string name : {"moves", "stays"})
+      space.write(name + ".hip", "#include \"" + name + ".h\"\n");
+    space.write("k.hip", "#include <hip/hip_runtime.h>\n" + hip_kernel("k"));
+    space.make(R"(archs: gfx90a
+targets:
+  host: {kind: host_object, per_source: true, sources: [moves.hip, stays.hip], flags: -nogpuinc}
+  library: {kind: bitcode, sources: k.hip}
+)");
+    CHECK(used_by(space, "moves.hip") == Strings{"", "../moves.h"});
+    CHECK(used_by(space, "stays.hip") == Strings{"../stays.h", "../stays.h"});
+    CHECK(used_by(space, "k.hip") == Strings{"<hip/hip_runtime.h>"});
+    check_equals_plain(space);
+  }
+}
+
 TEST_CASE(
     "an error in a precompiled header reads as without one, and its mend brings the header back") {
   const Workspace space;
