@@ -57,6 +57,11 @@ std::string release_option(const Recipe& recipe, const Toolchain& toolchain) {
 
 Strings find_launcher(Planner& planner) {
   const std::string& written = planner.options.launcher;
+  if (written.find('/') < written.find(' ') && !written.starts_with('/')) {
+    throw Failure(
+        fmt::format("--launcher: '{}' is relative, and Ninja reruns kgen elsewhere", written),
+        "give its full path");
+  }
   if (const auto path = find_in_path(planner, written)) return {*path};
   Strings words = split(written, " ");
   const auto path = words.empty() ? std::nullopt : find_in_path(planner, words[0]);

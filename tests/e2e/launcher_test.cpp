@@ -243,6 +243,7 @@ TEST_CASE("a missing launcher is refused") {
   CHECK_HAS(space.refusal("archs: [gfx90a]\ntargets:\n  k: {kind: code_object, sources: k.c}\n",
                           {"--launcher", "no-such-cache"}),
             "cannot find a program 'no-such-cache'");
+  CHECK_HAS(space.try_generate({"--launcher", "bin/cache"}).output, "is relative");
 }
 
 }  // namespace
