@@ -1,4 +1,5 @@
 #include <exception>
+#include <new>
 
 #include "generator/actions/action.h"
 #include "generator/cli/commands.h"
@@ -17,6 +18,8 @@ int main(int argc, char** argv) {
     return 1;
   } catch (const Failure& failure) {
     diagnostics.error({}, failure.what(), failure.hint);
+  } catch (const std::bad_alloc&) {
+    diagnostics.error({}, "out of memory", "select fewer architectures, or split the project");
   } catch (const std::exception& error) {
     diagnostics.error({}, error.what(), "");
   }

@@ -14,6 +14,10 @@ inline constexpr size_t matrix_size = 20'000;
 inline constexpr size_t matrix_values = 2'000;
 inline constexpr size_t targets = 50'000;
 inline constexpr size_t dependency_depth = 500;
+// In one list, other than `sources` and `deps`.
+inline constexpr size_t list_items = 10'000;
+// In one map, other than `targets`.
+inline constexpr size_t map_entries = 1'000;
 inline constexpr size_t value_bytes = 100'000;
 // Of a target, option, axis, family or the like.
 inline constexpr size_t name_bytes = 250;

@@ -40,6 +40,15 @@ std::vector<Axis> axes_of(Resolution& resolution, const Block& target, size_t& c
   return axes;
 }
 
+size_t count_conditions(const Block& block) {
+  auto count =
+      static_cast<size_t>(std::ranges::count_if(block.values.items, [](const Value& value) {
+        return value.key == "if" || value.key == "unless";
+      }));
+  for (const Block& child : block.children) count += count_conditions(child);
+  return count;
+}
+
 bool is_excluded(Scope& scope) {
   bool excluded = false;
   for (const Block& exclusion : scope.target.each("matrix")) {
@@ -60,6 +69,9 @@ std::vector<Scope> expand_matrix(Resolution& resolution, const Block& target) {
   size_t combinations = 1;
   const std::vector<Axis> axes = axes_of(resolution, target, combinations);
   resolution.spend(combinations * (sizeof(Scope) + axes.size() * sizeof(Value*)), target.where);
+  // Each combination looks each condition up among the axes' values.
+  const auto values = static_cast<size_t>(std::ranges::distance(target.values.each("matrix")));
+  resolution.spend(combinations * count_conditions(target) * values / 2, target.where);
   std::vector<Scope> scopes;
   for (size_t number = 0; number < combinations; ++number) {
     Scope scope{.resolution = resolution, .target = target};

@@ -63,6 +63,7 @@ class Reader {
         return;
       case Shape::named_blocks:
         if (!is_map(key, node)) return;
+        if (key != "targets") check_count(key, node, node.entries.size(), bounds::map_entries);
         for (const Entry& entry : node.entries) {
           if (check_name(entry, diagnostics_)) read_child(key, entry.value, entry.key, entry.where);
         }
@@ -99,6 +100,13 @@ class Reader {
     return false;
   }
 
+  void check_count(Key key, const Node& node, size_t count, size_t most) {
+    if (count <= most) return;
+    diagnostics_.fatal(node.where,
+                       fmt::format("'{}' passes the limit of {} items", key->name, most),
+                       "drop repeats, or split the target or the project");
+  }
+
   void add(Key key, std::string text, const Node& node, const Entry* named = nullptr) {
     Value value{key, std::move(text), node.where, place_};
     if (named != nullptr) {
@@ -128,8 +136,13 @@ class Reader {
             item);
       }
     }
+    const size_t count = block.values.items.size() - values;
+    if (key != "deps") {
+      check_count(key, node, count,
+                  key->shape == Shape::archs ? bounds::archs : bounds::list_items);
+    }
     const bool narrows = key == "only_archs" || (key == "archs" && place_ == places::target);
-    if (narrows && block.values.items.size() == values && diagnostics_.faults() == faults) {
+    if (narrows && count == 0 && diagnostics_.faults() == faults) {
       diagnostics_.error(node.where, fmt::format("an empty '{}' could mean none or all", key->name),
                          "list an architecture, remove the key, or write \"skip_archs: '*'\"");
     }
@@ -147,6 +160,7 @@ class Reader {
 
   void read_named_values(Key key, const Node& node) {
     if (!is_map(key, node)) return;
+    check_count(key, node, node.entries.size(), bounds::map_entries);
     const Strings names = split(key->choices, " ");
     const bool takes_lists = key->shape == Shape::list_map || key->shape == Shape::matrix;
     for (const Entry& entry : node.entries) {

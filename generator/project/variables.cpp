@@ -169,9 +169,6 @@ std::optional<Value> Scope::expand(const Value& value) {
   Value result = value;
   resolution.spend(sizeof value + value.text.size(), value.where);
   if (value.text.find_first_of(placeholder_marks) != std::string::npos) {
-    // A matrix would repeat the search for a hint thousands of times.
-    if (value.key != "targets" && resolution.diagnostics.has_error_at(value.where))
-      return std::nullopt;
     try {
       refuse_placeholders(*this, value);
       std::optional<std::string> text = substitute(*this, value);

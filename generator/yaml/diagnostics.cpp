@@ -90,15 +90,11 @@ void Diagnostics::add(Diagnostic diagnostic) {
   const Location where = diagnostic.where;
   const bool is_error = diagnostic.severity == Severity::error;
   if (is_error) ++faults_;
-  if (!seen_.emplace(where.file, where.offset, diagnostic.message).second) return;
-  diagnostics_.push_back(std::move(diagnostic));
-  if (!is_error) return;
-  error_places_.push_back(where);
-  if (error_places_.size() >= limits::errors) throw Reported();
-}
-
-bool Diagnostics::has_error_at(Location where) const {
-  return std::ranges::find(error_places_, where) != error_places_.end();
+  if (seen_.emplace(where.file, where.offset, diagnostic.message).second) {
+    diagnostics_.push_back(std::move(diagnostic));
+    if (is_error) ++errors_;
+  }
+  if (is_error && (errors_ >= limits::errors || faults_ >= limits::faults)) throw Reported();
 }
 
 void Diagnostics::error(Location where, std::string message, std::string hint) {
@@ -125,7 +121,7 @@ std::string Diagnostics::render(bool colour) const {
       text += fmt::format("{} {}\n", paint("hint:", green, colour), show(diagnostic.hint).text);
     }
   }
-  if (error_places_.size() >= limits::errors) {
+  if (errors_ >= limits::errors) {
     text += render_one(Severity::note, {}, fmt::format("stopped after {} errors", limits::errors),
                        colour);
   }

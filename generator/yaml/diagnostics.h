@@ -29,14 +29,14 @@ struct Reported : std::exception {};
 
 class Diagnostics {
  public:
-  // A repeat of the same message at the same place is dropped. Throws Reported at the 50th error.
+  // A repeat of the same message at the same place is dropped. Throws Reported at the limit of
+  // errors or of their repeats.
   void add(Diagnostic diagnostic);
   void error(Location where, std::string message, std::string hint);
   [[noreturn]] void fatal(Location where, std::string message, std::string hint);
   // Throws Reported when there are errors.
   void stop_on_errors() const;
-  bool has_errors() const { return !error_places_.empty(); }
-  bool has_error_at(Location where) const;
+  bool has_errors() const { return errors_ > 0; }
   // Counts every error that was added, repeats too.
   size_t faults() const { return faults_; }
 
@@ -48,7 +48,7 @@ class Diagnostics {
  private:
   std::vector<Diagnostic> diagnostics_;
   std::set<std::tuple<const SourceFile*, std::uint32_t, std::string>> seen_;
-  std::vector<Location> error_places_;
+  size_t errors_ = 0;
   size_t faults_ = 0;
 };
 

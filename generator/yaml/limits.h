@@ -17,5 +17,7 @@ constexpr size_t expanded_bytes = 64 * mebibyte;
 constexpr size_t lookahead_bytes = mebibyte / 2;
 // Reported in one run.
 constexpr size_t errors = 50;
+// With their repeats: a matrix would search for one error's hint thousands of times.
+constexpr size_t faults = 1'000;
 
 }  // namespace kgen::limits
