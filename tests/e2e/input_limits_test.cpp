@@ -84,9 +84,8 @@ TEST_CASE("limits on lists and maps") {
   work.refuses("families:\n" + numbered(60'000, "  f#: a\n"), "limit of 1000 items");
 }
 
-TEST_CASE("a matrix does not multiply the cost of an error or of its exclusions") {
+TEST_CASE("a matrix does not multiply the cost of its conditions") {
   const Capped work;
-  work.refuses(head + target("k$(A)_$(B)", matrix(200, 100) + ", deps: gone"), "no target 'gone'");
   work.refuses(head + target("k$(A)_$(B)", matrix(1990, 10) + ", when: [" +
                                                numbered(1000, "{if: {A: 1989}},") + "]"),
                "settings expand past the limit");

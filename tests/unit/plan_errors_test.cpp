@@ -126,8 +126,8 @@ TEST_CASE("dependencies that give a target nothing, or too much") {
                 "add 'sources'");
   check_refused(with_targets({table, "»k: {kind: bitcode, deps: [table]}"}), "no bitcode",
                 "add 'sources'");
-  check_refused(with_targets({one, "»k: {kind: static_library, deps: [one]}"}), "no objects",
-                "add 'sources'");
+  check_refused(with_targets({one, "k: {kind: static_library, deps: [»one]}"}),
+                "takes nothing from", "'embed' it");
 }
 
 TEST_CASE("a path that Ninja cannot name is refused at its place") {

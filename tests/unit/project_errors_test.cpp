@@ -1,4 +1,5 @@
 // Mistakes in a project's keys and values.
+#include "generator/yaml/limits.h"
 #include "tests/unit/sample_project.h"
 
 namespace kgen::test {
@@ -68,6 +69,14 @@ TEST_CASE("what follows from an error is not reported") {
                 "does not exist", "");
 }
 
+TEST_CASE("an error that a matrix repeats ends the run before long") {
+  Diagnostics diagnostics;
+  const auto repeat = [&] { diagnostics.error({}, "again", "mend it"); };
+  for (size_t count = 1; count < limits::faults; ++count) repeat();
+  CHECK(diagnostics.all().size() == 1);
+  CHECK_THROWS_AS(repeat(), Reported);
+}
+
 TEST_CASE("a damaged target hides no mistake in another") {
   const DryRun run = run_sample(with_targets(
       {"one: {kind: bundel, sources: [a.c]}", "two: {kind: bundle, sources: [gone.c]}"}));
@@ -100,8 +109,9 @@ TEST_CASE("each imported file reports its own mistakes") {
 
 TEST_CASE("values of the wrong form") {
   check_refused(with_keys({"debug: »maybe"}), "'debug' cannot be 'maybe'", "true or false");
-  check_refused(with_keys({"std: »[c11, c23]"}), "needs text here, not a list", "one value");
-  check_refused(with_keys({"»std:"}), "not nothing", "fill it in");
+  check_refused(with_keys({"section: »[.text, .data]"}), "needs text here, not a list",
+                "one value");
+  check_refused(with_keys({"»section:"}), "not nothing", "fill it in");
   check_refused(with_keys({"std: »''"}), "empty value", "fill it in");
   check_refused(with_keys({"std: »23"}), "unknown language standard", "c23");
   check_refused(with_keys({"std: »c++20"}), "not for the language", "cNN for C");
