@@ -75,7 +75,7 @@ install(TARGETS kgen)
 add_subdirectory(generator/cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
-  add_subdirectory(packaging)
+  add_subdirectory(generator/packaging)
   option(BUILD_TESTING "Build the tests" ON)
   if(BUILD_TESTING)
     enable_testing()

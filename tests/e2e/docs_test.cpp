@@ -38,7 +38,7 @@ std::vector<FencedBlock> fenced_blocks(const std::string& page) {
 }
 
 Strings manual_pages() {
-  Strings pages = is_file(source_dir() + "/README.md") ? Strings{"README.md"} : Strings();
+  Strings pages{"README.md"};
   for (const FolderEntry& entry : list_folder(source_dir() + "/docs")) {
     if (entry.name.ends_with(".md")) pages.push_back("docs/" + entry.name);
   }
@@ -143,7 +143,7 @@ TEST_CASE("every project in the manual passes kgen check") {
 }
 
 TEST_CASE("the commands in the README and the tutorial work") {
-  if (has(manual_pages(), "README.md")) follow_page("README.md");
+  CHECK_HAS(follow_page("README.md"), "gfx1030");
   const std::string output = follow_page("docs/tutorial.md");
   CHECK_HAS(output, "gfx90a:sramecc+:xnack- gets gfx90a/scale.hsaco");
   CHECK_HAS(output, "gfx942 gets nothing");
