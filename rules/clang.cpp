@@ -161,6 +161,12 @@ Recipe generate_code(const Toolchain& toolchain, const CompileOptions& options) 
   return recipe;
 }
 
+Recipe optimise_bitcode(const Toolchain& toolchain, const CompileOptions& options) {
+  Recipe recipe = generate_code(toolchain, options);
+  recipe.title = "OPT";
+  return recipe.add({"-emit-llvm"});
+}
+
 Recipe back_end(const Toolchain& toolchain, const CompileOptions& options) {
   Recipe recipe = generate_code(toolchain, options);
   recipe.action = "back-end";

@@ -53,6 +53,8 @@ Recipe precompile(const Toolchain& toolchain, const CompileOptions& options);
 Recipe back_end(const Toolchain& toolchain, const CompileOptions& options);
 // Turns linked, optimised bitcode into an object.
 Recipe generate_code(const Toolchain& toolchain, const CompileOptions& options);
+// The middle end alone, for toolchains that lack opt too.
+Recipe optimise_bitcode(const Toolchain& toolchain, const CompileOptions& options);
 Recipe assemble_for_host(const Toolchain& toolchain);
 // `runtime` is the HIP runtime library, or "".
 Recipe link_program(const Toolchain& toolchain, const Strings& flags, const std::string& runtime);

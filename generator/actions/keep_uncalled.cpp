@@ -18,7 +18,8 @@ void run_keep_uncalled(StepRun& step) {
     constexpr std::string_view linkonce = "linkonce";
     if (line.compare(start, before.size(), before) == 0 &&
         line.compare(start + before.size(), linkonce.size(), linkonce) == 0) {
-      line.replace(start + before.size(), linkonce.size(), "weak");
+      module.append(line, 0, start + before.size()).append("weak");
+      line.erase(0, start + before.size() + linkonce.size());
     }
     module.append(line).append("\n");
   }

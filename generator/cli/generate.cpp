@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <fstream>
+#include <future>
 
 #include "generator/cli/commands.h"
 #include "generator/cli/regeneration.h"
@@ -103,11 +104,18 @@ void command_generate(const Options& options) {
   const std::string depfile_path = layout.absolute(manifest.regenerate_depfile);
 
   refuse_foreign_manifest(layout, manifest_path);
+  // In a large project, the manifest takes as long as all the rest.
+  std::future<std::string> pending_manifest = std::async(std::launch::async, [&] {
+    return write_manifest(graph, session.project, session.toolchain, layout, manifest);
+  });
   const Ownership ownership(layout, output_lines(session));
   refuse_foreign_outputs(session, ownership);
   const Arch* preferred = editor_arch(session, options.editor_arch);
-  const std::string text =
-      write_manifest(graph, session.project, session.toolchain, layout, manifest);
+  const std::string prefix =
+      options.install_prefix.empty() ? "/usr/local" : real_path(options.install_prefix);
+  const std::string commands = compile_commands_json(graph, session.toolchain, layout, preferred);
+  const std::string outputs = outputs_json(graph, layout, prefix);
+  const std::string text = pending_manifest.get();
 
   // Without its depfile, Ninja reruns kgen: that heals a run that ends anywhere below.
   remove_file(depfile_path);
@@ -119,11 +127,8 @@ void command_generate(const Options& options) {
   snapshot.save();
   for (const auto& [path, content] : graph.files) write_if_changed(layout.absolute(path), content);
   write_if_changed(layout.absolute(precompiled_plan_path(layout)), precompiled_plan(graph));
-  write_if_changed(layout.build_dir + "/compile_commands.json",
-                   compile_commands_json(graph, session.toolchain, layout, preferred));
-  const std::string prefix =
-      options.install_prefix.empty() ? "/usr/local" : real_path(options.install_prefix);
-  write_if_changed(layout.build_dir + "/outputs.json", outputs_json(graph, layout, prefix));
+  write_if_changed(layout.build_dir + "/compile_commands.json", commands);
+  write_if_changed(layout.build_dir + "/outputs.json", outputs);
   const std::string depfile = regeneration_depfile(session, manifest, snapshot);
   const bool changed = write_if_changed(manifest_path, text);
   write_file(depfile_path, depfile);

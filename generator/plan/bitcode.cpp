@@ -8,6 +8,16 @@
 namespace kgen {
 namespace {
 
+Module optimised_module(Planner& planner, const Unit& unit, const std::string& raw, int version) {
+  const Target& target = planner.target();
+  const Values& settings = unit.settings(target);
+  if (settings.text("pipeline") == "merged" || settings.find("llvm_opt_flags") != nullptr) {
+    return {plan_optimisation(planner, unit, raw), version, &target};
+  }
+  const Recipe recipe = optimise_bitcode(planner.toolchain, code_options(planner, unit));
+  return {planner.add(planner.step(recipe, {raw}, unit.arch), ".bc"), version, &target, raw};
+}
+
 void plan_library(Planner& planner, const Output& output) {
   const Target& target = planner.target();
   const Unit unit = unit_of(planner, output.arch, output.source);
@@ -22,12 +32,10 @@ void plan_library(Planner& planner, const Output& output) {
                                     std::move(path)),
                        ".bc");
   };
-  const Values& settings = unit.settings(target);
-  const bool optimises =
-      settings.text("pipeline") == "merged" || settings.find("llvm_opt_flags") != nullptr;
-  if (optimises && !modules.empty()) {
-    modules = {
-        {plan_optimisation(planner, unit, link({})), modules[0].code_object_version, &target}};
+  if (!modules.empty()) {
+    const auto versioned = std::ranges::find_if(modules, &Module::code_object_version);
+    modules = {optimised_module(planner, unit, link({}),
+                                versioned != modules.end() ? versioned->code_object_version : 0)};
   }
 
   // Dependents link the parts, so that a library that they reach by two ways counts once.

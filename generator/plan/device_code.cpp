@@ -123,27 +123,37 @@ class Linker {
     // What hides a symbol would make LTO drop its kernel without a trace.
     options_.hip_only = options_.hip_only && !minimize && compiled == inputs.size() &&
                         !contains(join(options_.flags, " "), "version-script");
-    Recipe recipe = link_code_object(toolchain_, options_);
-    append(recipe.options, limit_options(settings_));
-    if (!as_bitcode && compiled > 1) recipe.options.push_back(fmt::format("compiled={}", compiled));
-    Step step = make(std::move(recipe), std::move(inputs));
+    Step step = make(link_rule(as_bitcode ? 0 : compiled), std::move(inputs));
     step.also_reads = planner_.paths(settings_, "inputs");
     step.waits = inherited_by(planner_, planner_.target(), unit_.arch).waits;
     if (minimize)
-      step = make(strip_code_object(toolchain_), {planner_.add(std::move(step), ".hsaco")});
+      step = make(planner_.rule(strip_code_object(toolchain_)),
+                  {planner_.add(std::move(step), ".hsaco")});
     step.output = std::move(output);
     return planner_.add(std::move(step), ".hsaco");
   }
 
  private:
-  Step make(Recipe recipe, Strings inputs) {
-    Step step = planner_.step(std::move(recipe), std::move(inputs), unit_.arch);
+  // `separate` counts the objects that were compiled one by one.
+  const Rule* link_rule(size_t separate) {
+    // Without LTO, the architectures that share their settings share the rule.
+    const Rule* own = nullptr;
+    const Rule*& rule = options_.lto ? own : planner_.link_rules[{&settings_, separate}];
+    if (rule != nullptr) return rule;
+    Recipe recipe = link_code_object(toolchain_, options_);
+    append(recipe.options, limit_options(settings_));
+    if (separate > 1) recipe.options.push_back(fmt::format("compiled={}", separate));
+    return rule = planner_.rule(std::move(recipe));
+  }
+
+  Step make(const Rule* rule, Strings inputs) {
+    Step step = planner_.step(rule, std::move(inputs), unit_.arch);
     if (unit_.sources.size() == 1) step.label = planner_.portable(unit_.sources[0]->path, true);
     return step;
   }
 
   std::string add(Recipe recipe, Strings inputs, std::string_view extension = ".bc") {
-    return planner_.add(make(std::move(recipe), std::move(inputs)), extension);
+    return planner_.add(make(planner_.rule(std::move(recipe)), std::move(inputs)), extension);
   }
 
   std::string object_of(const Source& source) {
@@ -172,17 +182,18 @@ class Linker {
     for (const Module& module : unit_.modules) {
       if (!is_object(module)) own.push_back(module.path);
     }
-    const Strings libraries = paths_of(unit_.libraries);
     const std::string pipeline = settings_.text("pipeline", "direct");
+    Strings libraries;
+    for (const Module& library : unit_.libraries) {
+      const bool is_raw = pipeline == "merged" && !library.raw_path.empty();
+      libraries.push_back(is_raw ? library.raw_path : library.path);
+    }
     // llvm-link cannot see what an object needs.
     const bool prunes = pipeline == "lto" && !has_objects && !own.empty() && !libraries.empty();
     if (!prunes) append(own, libraries);
     if (own.empty()) return own;
 
-    const CompileOptions code{.optimize = settings_.text("optimize", "3"),
-                              .debug = settings_.is_on("debug"),
-                              .code_object_version = version_,
-                              .flags = user_flags(planner_, settings_, false)};
+    const CompileOptions code = code_options(planner_, unit_);
     if (pipeline == "merged") {
       const std::string optimised =
           plan_optimisation(planner_, unit_, add(link_bitcode(toolchain_), own));
@@ -245,7 +256,8 @@ std::vector<Module> plan_modules(Planner& planner, const Unit& unit) {
     check_back_end_flags(planner, *source, settings);
     // Optimising IR alone would drop the `linkonce` functions of a library.
     const bool is_foreign = source->language == Language::ir;
-    const bool is_raw = settings.text("pipeline") == "merged" || is_foreign;
+    const bool is_raw =
+        settings.text("pipeline") == "merged" || target.kind == Kind::bitcode || is_foreign;
     std::string path =
         compile_source(planner, unit, *source, is_raw ? Emit::raw_bitcode : Emit::bitcode, version);
     if (is_foreign && target.kind == Kind::bitcode)
@@ -270,16 +282,23 @@ std::vector<Module> plan_assembly(Planner& planner, const Unit& unit) {
   return modules;
 }
 
-std::string plan_optimisation(Planner& planner, const Unit& unit, std::string input,
-                              std::string output) {
+CompileOptions code_options(Planner& planner, const Unit& unit) {
+  const Values& settings = unit.settings(planner.target());
+  return {.optimize = settings.text("optimize", "3"),
+          .debug = settings.is_on("debug"),
+          .code_object_version = linked_version(planner, unit),
+          .flags = user_flags(planner, settings, false)};
+}
+
+std::string plan_optimisation(Planner& planner, const Unit& unit, std::string input) {
   const Values& settings = unit.settings(planner.target());
   const Strings flags = user_flags(planner, settings, false);
   Strings options = llvm_options(flags);
   append(options, settings.texts("llvm_opt_flags"));
   const std::string level = optimisation_level(flags, settings.text("optimize", "3"));
-  return planner.add(planner.step(optimise(planner.toolchain, level, options), {std::move(input)},
-                                  unit.arch, std::move(output)),
-                     ".bc");
+  return planner.add(
+      planner.step(optimise(planner.toolchain, level, options), {std::move(input)}, unit.arch),
+      ".bc");
 }
 
 std::string plan_device_code(Planner& planner, const Unit& unit, std::string output) {

@@ -29,9 +29,10 @@ Unit unit_of(Planner& planner, const Arch* arch, const Source* only);
 // Compiles each source that can become bitcode.
 std::vector<Module> plan_modules(Planner& planner, const Unit& unit);
 std::vector<Module> plan_assembly(Planner& planner, const Unit& unit);
+// For the steps that follow the bitcode link.
+CompileOptions code_options(Planner& planner, const Unit& unit);
 // Runs opt on linked bitcode.
-std::string plan_optimisation(Planner& planner, const Unit& unit, std::string input,
-                              std::string output = {});
+std::string plan_optimisation(Planner& planner, const Unit& unit, std::string input);
 // Writes a loadable ELF file, to `output` if that is given, and returns its path.
 std::string plan_device_code(Planner& planner, const Unit& unit, std::string output = {});
 

@@ -67,6 +67,7 @@ void Planner::begin(const Target& target) {
   first_step_ = graph.steps.size();
   products(target).first_artifact = graph.artifacts.size();
   compilations.clear();
+  link_rules.clear();
 }
 
 void Planner::abandon() {
@@ -99,10 +100,14 @@ const Rule* Planner::rule(Recipe recipe) {
 }
 
 Step Planner::step(Recipe recipe, Strings inputs, const Arch* arch, std::string output) {
+  return step(rule(std::move(recipe)), std::move(inputs), arch, std::move(output));
+}
+
+Step Planner::step(const Rule* rule, Strings inputs, const Arch* arch, std::string output) {
   const Content* content = target_->content_for(arch);
   const Value* pool =
       (content != nullptr ? content : target_->common.get())->settings->find("pool");
-  return {.rule = rule(std::move(recipe)),
+  return {.rule = rule,
           .output = std::move(output),
           .inputs = std::move(inputs),
           .arch = arch,

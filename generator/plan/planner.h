@@ -27,6 +27,8 @@ struct Module {
   // 0 for `none`.
   int code_object_version = 0;
   const Target* target = nullptr;
+  // The same before optimisation, for `pipeline: merged`; empty when there is no such.
+  std::string raw_path;
 
   bool operator==(const Module& other) const { return path == other.path; }
 };
@@ -87,6 +89,7 @@ class Planner {
   const std::string& add(Step step, std::string_view extension = {});
   // A step with the present target's name and pool.
   Step step(Recipe recipe, Strings inputs, const Arch* arch, std::string output = {});
+  Step step(const Rule* rule, Strings inputs, const Arch* arch, std::string output = {});
   void add_artifact(const Output& output, std::vector<ArchFile> code_objects = {});
   // A file that generation writes.
   std::string constant_file(std::string_view name, std::string_view content);
@@ -104,6 +107,7 @@ class Planner {
   using CompilationKey = std::tuple<const Source*, const Values*, const Arch*, int, std::string>;
   // Of the present target.
   std::map<CompilationKey, const Compilation*> compilations;
+  std::map<std::pair<const Values*, size_t>, const Rule*> link_rules;
   // By path, so that each file is read once.
   std::map<std::string, std::optional<std::vector<TargetId>>> prebuilt_ids;
 
