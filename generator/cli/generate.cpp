@@ -108,6 +108,8 @@ void command_generate(const Options& options) {
   std::future<std::string> pending_manifest = std::async(std::launch::async, [&] {
     return write_manifest(graph, session.project, session.toolchain, layout, manifest);
   });
+  std::future<Snapshot> pending_snapshot =
+      std::async(std::launch::async, [&] { return Snapshot(layout, watched_roots(session)); });
   const Ownership ownership(layout, output_lines(session));
   refuse_foreign_outputs(session, ownership);
   const Arch* preferred = editor_arch(session, options.editor_arch);
@@ -116,13 +118,14 @@ void command_generate(const Options& options) {
   const std::string commands = compile_commands_json(graph, session.toolchain, layout, preferred);
   const std::string outputs = outputs_json(graph, layout, prefix);
   const std::string text = pending_manifest.get();
+  const Snapshot snapshot = pending_snapshot.get();
 
   // Without its depfile, Ninja reruns kgen: that heals a run that ends anywhere below.
   remove_file(depfile_path);
   layout.save();
   remember_toolchain(session.request, session.toolchain);
   ownership.take_over();
-  const Snapshot snapshot(layout, watched_roots(session));
+
   if (snapshot.has_changed()) audit_outputs(layout, snapshot.added_files());
   snapshot.save();
   for (const auto& [path, content] : graph.files) write_if_changed(layout.absolute(path), content);

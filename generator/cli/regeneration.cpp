@@ -98,7 +98,7 @@ std::string regeneration_depfile(const Session& session, const ManifestOptions& 
       depfile.add_unaliased(is_own ? relative_path(path, layout.ninja_dir) : path);
   };
   // Ninja would miss an edit made while kgen ran, and every edit after one dated in the future.
-  bool is_unsettled = snapshot.newest() > present_time();
+  bool is_unsettled = snapshot.newest() > present_time() || snapshot.was_disturbed(session.started);
   for (const ProjectFile& file : session.description.files()) {
     add(file.path);
     add(std::string(parent_of(file.path)));

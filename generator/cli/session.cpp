@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <future>
+
 #include "generator/cli/terminal.h"
 #include "generator/ninja/syntax.h"
 #include "rules/system/failure.h"
@@ -94,9 +96,13 @@ Session::Session(const Options& options) {
   try {
     const std::string project_file = project_file_at(options.project);
     layout = choose_layout(options, project_file);
-    description.load(project_file, diagnostics);
     request = toolchain_request(options, layout.build_dir);
-    toolchain = find_toolchain(request);
+    // A mistake in a small file should not wait for a probe, and a large file hides one.
+    const bool is_large = status_of(project_file).value_or(FileStatus()).size > 10'000;
+    std::future<Toolchain> found =
+        std::async(is_large ? std::launch::async : std::launch::deferred, find_toolchain, request);
+    description.load(project_file, diagnostics);
+    toolchain = found.get();
     layout.system_dirs = toolchain.system_include_dirs;
     choices = {layout.build_dir, chosen_archs(options, toolchain), options.defines,
                options.variant};

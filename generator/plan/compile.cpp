@@ -169,7 +169,7 @@ Hash cuid_for(Planner& planner, const CompileRequest& request) {
   const Arch* arch = has_host_pass && !target.is_per_arch() ? nullptr : request.arch;
   const Source* seen = target.content_for(arch)->find(request.source);
   const Values& settings = seen != nullptr ? *seen->settings : *target.content_for(arch)->settings;
-  Hash hash = hash_of(planner.portable(request.source.path, true), hash_of(planner.project.name));
+  Hash hash = hash_of(planner.label_of(request.source), hash_of(planner.project.name));
   if (has_host_pass && arch != nullptr) hash = hash_of(arch->text, hash);
   for (const Values* values : {inherited_by(planner, target, arch).settings, &settings}) {
     if (values == nullptr) continue;
@@ -247,7 +247,7 @@ std::string plan_compile(Planner& planner, const CompileRequest& request) {
             .also_reads = compilation.inputs,
             .waits = inherited.waits,
             .arch = request.arch,
-            .label = planner.portable(source.path, true),
+            .label = planner.label_of(source),
             .cuid = is_hip ? cuid_for(planner, request) : 0,
             .pool = pool != nullptr ? std::string_view(pool->text) : std::string_view(),
             .compilation = &compilation};

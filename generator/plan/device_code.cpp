@@ -148,7 +148,7 @@ class Linker {
 
   Step make(const Rule* rule, Strings inputs) {
     Step step = planner_.step(rule, std::move(inputs), unit_.arch);
-    if (unit_.sources.size() == 1) step.label = planner_.portable(unit_.sources[0]->path, true);
+    if (unit_.sources.size() == 1) step.label = planner_.label_of(*unit_.sources[0]);
     return step;
   }
 

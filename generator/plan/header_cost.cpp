@@ -1,6 +1,6 @@
 #include "generator/plan/header_cost.h"
 
-#include "rules/system/text.h"
+#include "rules/includes/leading_includes.h"
 
 namespace kgen::header_cost {
 
@@ -8,9 +8,7 @@ int of_system_header(const std::string& header) {
   const std::string name = " " + header.substr(1, header.size() - 2) + " ";
   if (name == " hip/hip_runtime.h ") return 170;
   if (name.starts_with(" hip/")) return 30;
-  const bool is_posix = name.starts_with(" sys/") || name.starts_with(" linux/");
-  // A template library, such as rocPRIM.
-  if (contains(name, "/") && !is_posix) return 1000;
+  if (is_library_header(header)) return 1000;
   // The wrapper has included these, or they are C's.
   if (contains(name, ".") ||
       contains(
@@ -20,7 +18,7 @@ int of_system_header(const std::string& header) {
           name)) {
     return 1;
   }
-  return contains(" execution filesystem format future random ranges regex ", name) ? 60 : 20;
+  return contains(" execution filesystem format future random ranges regex ", name) ? 100 : 25;
 }
 
 int of_project_text(size_t bytes) {

@@ -160,7 +160,7 @@ class HostPlanner {
     if (!inserts_later) return object;
     Step step =
         planner_.step(insert_fat_binary(toolchain_), {std::move(object), bundle}, output_.arch);
-    step.label = planner_.portable(source.path, true);
+    step.label = planner_.label_of(source);
     return planner_.add(std::move(step), ".host.o");
   }
 

@@ -57,7 +57,9 @@ LlvmNeeds needs_of(const Project& project) {
       const Values& settings = *content.settings;
       need(Tool::llvm_link, links_bitcode(target, content));
       need(Tool::opt,
-           settings.text("pipeline") == "merged" || settings.find("llvm_opt_flags") != nullptr);
+           settings.text("pipeline") == "merged" || settings.find("llvm_opt_flags") != nullptr ||
+               (target.kind == Kind::bitcode &&
+                std::ranges::count(content.sources, Language::ir, &Source::language) > 0));
       need(Tool::bundler, is_among(target.kind, kinds::bundled) || unbundles(target, content));
       need(Tool::objcopy, is_host || settings.is_on("minimize"));
     }
@@ -67,6 +69,9 @@ LlvmNeeds needs_of(const Project& project) {
 }
 
 LlvmBuild described_build(const Values& settings) {
+  if (settings.texts("source").size() > 1)
+    refuse(settings.find("source")->where, "'source' takes one folder",
+           "name the llvm-project folder alone");
   LlvmBuild build{.source = settings.text("source"),
                   .backends = settings.texts("backends"),
                   .projects = settings.texts("projects"),

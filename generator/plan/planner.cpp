@@ -58,6 +58,7 @@ Planner::Planner(const Project& project, const Toolchain& toolchain, const Layou
       build_prefix_(layout.in_build("")),
       prefix_maps_(make_prefix_maps(project, layout)),
       aliases_{"all", "install"} {
+  shared_steps_.reserve(project.targets.size() * project.selection.size());
   for (const Target& target : project.targets) aliases_.insert(target.name);
   for (const Arch* arch : project.selection) aliases_.insert(arch->file_name);
 }
@@ -188,6 +189,11 @@ std::string Planner::path(const Output& output) const {
   std::string spelled = build_prefix_ + output.path;
   require_nameable(spelled, output.where);
   return spelled;
+}
+
+const std::string& Planner::label_of(const Source& source) {
+  if (source.path != labelled_path_) label_ = portable(labelled_path_ = source.path, true);
+  return label_;
 }
 
 std::string Planner::portable(const std::string& text, bool is_path) const {

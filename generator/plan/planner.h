@@ -102,6 +102,8 @@ class Planner {
   std::string path(const Output& output) const;
   // The same in every checkout.
   std::string portable(const std::string& text, bool is_path) const;
+  // The portable path of a source, until the next call.
+  const std::string& label_of(const Source& source);
   const Strings& prefix_maps() const { return prefix_maps_; }
 
   using CompilationKey = std::tuple<const Source*, const Values*, const Arch*, int, std::string>;
@@ -116,6 +118,8 @@ class Planner {
 
   const Target* target_ = nullptr;
   size_t first_step_ = 0;
+  std::string labelled_path_;
+  std::string label_;
   std::string objects_folder_;
   std::string build_prefix_;
   Strings prefix_maps_;

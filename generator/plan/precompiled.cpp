@@ -3,6 +3,7 @@
 // checks that a header still fits before it uses it.
 #include "generator/plan/precompiled.h"
 
+#include <limits>
 #include <set>
 
 #include "generator/plan/header_cost.h"
@@ -29,6 +30,7 @@ struct Group {
   // Those that all of them have after all.
   std::optional<Strings> common_flags;
   bool has_loose_flags = false;
+  int size = 0;
   // How many of them start with each standard header.
   std::map<std::string, int> popularity;
 };
@@ -141,15 +143,20 @@ class HeaderPlanner {
 
     chain.path = SearchPath::of(options.flags);
     chain.includes = IncludeOrder(scanner_.leading_includes(compilation.path, chain.path));
+    ++group.size;
     for (const std::string& header : chain.includes.standard) ++group.popularity[header];
     return chain;
   }
 
-  // What most sources have comes first, so that they part as late as they can.
+  // What all sources have comes first, then what saves most by being shared.
   static Strings sharing_order(const Chain& chain) {
     Strings standard(chain.includes.standard.begin(), chain.includes.standard.end());
     std::ranges::sort(standard, {}, [&](const std::string& header) {
-      return std::pair<int, std::string_view>(-chain.group->popularity.at(header), header);
+      const int sources = chain.group->popularity.at(header);
+      const int worth = sources == chain.group->size
+                            ? std::numeric_limits<int>::max()
+                            : sources * header_cost::of_system_header(header);
+      return std::pair<int, std::string_view>(-worth, header);
     });
     Strings headers = chain.includes.rocm;
     append(headers, standard);

@@ -1,6 +1,7 @@
 #include "generator/state/snapshot.h"
 
 #include <charconv>
+#include <ranges>
 #include <set>
 
 #include "rules/system/paths.h"
@@ -89,6 +90,15 @@ void Snapshot::watch_alone(const std::string& folder) {
 void Snapshot::date(Listing& listing, const FileStatus& status) {
   listing.identity = started_ - status.modified > settling_time ? status.identity : 0;
   newest_ = std::max(newest_, status.modified);
+}
+
+bool Snapshot::was_disturbed(FileTime time) const {
+  return std::ranges::any_of(std::views::keys(now_), [&](const std::string& folder) {
+    const bool is_written =
+        before_.empty() ? is_inside(layout_.build_dir, folder) : folder == layout_.build_dir;
+    return !is_written && !layout_.is_system(folder) &&
+           status_of(folder).value_or(FileStatus()).modified > time;
+  });
 }
 
 Strings Snapshot::folders() const {

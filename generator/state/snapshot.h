@@ -21,6 +21,8 @@ class Snapshot {
   const Strings& added_files() const { return added_files_; }
   bool has_changed() const { return has_changed_; }
   FileTime newest() const { return newest_; }
+  // Whether someone else has changed a folder of the project since `time`.
+  bool was_disturbed(FileTime time) const;
   void save() const;
 
  private:

@@ -29,6 +29,11 @@ Strings leading_operands(std::string_view text, int skipped) {
 
 }  // namespace
 
+bool is_library_header(const std::string& header) {
+  return contains(header, "/") && !header.starts_with("<hip/") && !header.starts_with("<sys/") &&
+         !header.starts_with("<linux/");
+}
+
 SearchPath SearchPath::of(const Strings& flags) {
   SearchPath path;
   for (const Strings& group : group_flags(flags)) {

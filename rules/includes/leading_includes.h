@@ -31,6 +31,9 @@ struct HeaderClosure {
 // A system header is spelled `<name>`, and a project header as the path by which clang opens it.
 inline bool is_system_header(std::string_view header) { return header.starts_with('<'); }
 
+// A system header of a library, such as rocPRIM, and not of the language, HIP or the system.
+bool is_library_header(const std::string& header);
+
 // Keeps what it has read, so it must not outlive an edit.
 class IncludeScanner {
  public:

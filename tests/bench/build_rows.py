@@ -28,8 +28,8 @@ def kgen_file(settings: str, targets: str) -> str:
 class BuildRows:
     # Each is a method. The rows that reuse a folder follow the row that builds it.
     NAMES = (
-        "ordinary", "edit", "arch", "cache", "rocprim", "host_edit", "instances", "merged", "lto",
-        "opencl", "single",
+        "kernels", "ordinary", "edit", "arch", "cache", "rocprim", "host_edit", "instances",
+        "merged", "lto", "opencl", "single",
     )
 
     def __init__(self, bench: Bench, hip_peer: peers.HipCommands) -> None:
@@ -82,12 +82,21 @@ class BuildRows:
             raise Failure(f"editing {constant} {'left' if changes_code else 'changed'} the kernels")
         return race
 
+    def kernels(self) -> list[Result]:
+        files = programs.kernel_files(self.bench.dice("kernels"), self.bench.scaled(24))
+        project = self.host_objects("kernels", files)
+        return [
+            project.race_builds().result(f"Clean build, {len(files)} kernel files", 3),
+            self.race_edits(project, "bias", True).result("Edit one kernel file", 5),
+        ]
+
     def ordinary(self) -> list[Result]:
         work = f"Clean build, {len(self.programs.sides[0].outputs)} ordinary HIP files"
         return [self.programs.race_builds().result(work, 3)]
 
     def edit(self) -> list[Result]:
-        return [self.race_edits(self.programs, "bias", True).result("Edit one kernel", 5)]
+        race = self.race_edits(self.programs, "bias", True)
+        return [race.result("Edit a kernel in an ordinary file", 5)]
 
     def arch(self) -> list[Result]:
         project = self.programs

@@ -34,6 +34,11 @@ extern "C" __attribute__((global)) void k(float* a, const float* b, int n) {
 }
 )";
 
+// Only a large source has its front and back end run apart.
+std::string heavy(std::string_view source) {
+  return std::string(source) + std::string(20'000, '\n');
+}
+
 void run_clang(const Workspace& space, Strings arguments) {
   arguments.insert(arguments.begin(), {"-x", "hip", "-O3", "--offload-arch=gfx90a:xnack-"});
   append(arguments, space.toolchain.hip_flags);
@@ -61,7 +66,7 @@ TEST_CASE("a host object has the device and host code of the ordinary clang call
   for (const TestToolchain& toolchain : both_toolchains()) {
     CAPTURE(toolchain.name);
     const Workspace space(toolchain);
-    space.write("k.hip", real_source);
+    space.write("k.hip", heavy(real_source));
     const Strings steps =
         space.make("archs: gfx90a:xnack-\ntargets:\n  k: {kind: host_object, sources: k.hip}\n");
     CHECK(starting_with(steps, "PCH").size() == 2);
@@ -116,7 +121,7 @@ TEST_CASE("no flag is lost between the front and the back end") {
   for (const TestToolchain& toolchain : both_toolchains()) {
     CAPTURE(toolchain.name);
     const Workspace space(toolchain);
-    space.write("k.hip", bare_source);
+    space.write("k.hip", heavy(bare_source));
     std::string yaml =
         "archs: gfx1030\ndefaults: {flags: -nogpuinc, device_libs: false}\ntargets:\n";
     for (size_t index = 0; index < flags.size(); ++index) {
@@ -131,6 +136,8 @@ TEST_CASE("no flag is lost between the front and the back end") {
       const std::string file = "/gfx1030/k" + std::to_string(index) + ".hsaco";
       CHECK_MESSAGE((space.read("out" + file) == space.read("plain" + file)), flags[index]);
     }
+    CHECK(contains(space.must({"find", "out", "-name", "k-*.bc", "-exec", "file", "{}", "+"}),
+                   "LLVM IR bitcode"));
     CHECK(instructions(space, "out/gfx1030/k2.hsaco") !=
           instructions(space, "out/gfx1030/k6.hsaco"));
   }
@@ -138,9 +145,8 @@ TEST_CASE("no flag is lost between the front and the back end") {
 
 TEST_CASE("an error that only code generation finds points at the source") {
   const Workspace space;
-  space.write(
-      "k.hip",
-      "extern \"C\" __attribute__((global)) void k() {\n  asm volatile(\"v_no_such_thing\");\n}\n");
+  space.write("k.hip", heavy("extern \"C\" __attribute__((global)) void k() {\n  asm "
+                             "volatile(\"v_no_such_thing\");\n}\n"));
   space.write(
       "kgen.yaml",
       "archs: gfx90a\ntargets:\n  k: {kind: code_object, sources: k.hip, flags: -nogpuinc}\n");

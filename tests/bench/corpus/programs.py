@@ -188,6 +188,24 @@ def program(dice: Random, number: int) -> str:
     )
 
 
+def kernel_file(dice: Random, number: int) -> str:
+    """One kernel and the function that launches it."""
+    name = dice.choice(list(KERNELS))
+    body = Template(KERNELS[name]).substitute(a=dice.randint(2, 7), block=256)
+    return (
+        f"#include <hip/hip_runtime.h>\n\nusing T = {dice.choice(['float', 'double', 'int'])};\n\n"
+        f"__global__ void {name}_{number}(const T* in, T* out, unsigned count) {{\n"
+        f"  constexpr int bias = {dice.randint(1, 9)};\n"
+        f"  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;\n  {body}\n}}\n\n"
+        f"void launch_{number}(const T* in, T* out, unsigned count) {{\n"
+        f"  {name}_{number}<<<count / 256, 256>>>(in, out, count);\n}}\n"
+    )
+
+
+def kernel_files(dice: Random, count: int) -> Files:
+    return {f"src/kernel_{number:02}.hip": kernel_file(dice, number) for number in range(count)}
+
+
 def files(dice: Random, count: int) -> Files:
     sources = {f"src/program_{number:02}.hip": program(dice, number) for number in range(count)}
     return {"include/utilities.hpp": UTILITIES, **sources}
