@@ -7,10 +7,8 @@
 #include "generator/actions/launcher.h"
 #include "generator/actions/precompiled_use.h"
 #include "generator/actions/sending.h"
-#include "generator/actions/splitting.h"
 #include "generator/actions/tools.h"
 #include "rules/clang.h"
-#include "rules/elf.h"
 
 namespace kgen {
 namespace {
@@ -67,15 +65,9 @@ void scan_and_send(StepRun& step, const Strings& command) {
 }  // namespace
 
 void run_compile(StepRun& step) {
-  const std::string way = step.option("send");
-  Strings command = draft_command(step);
-  step.record.whole_command = whole_compile(command);
-  if (!step.record.whole_command.empty() && way.empty() && is_light_source(step)) {
-    command = step.record.whole_command;
-    append(command, {"-o", step.draft()});
-  }
-  command = with_colour(std::move(command));
+  Strings command = with_colour(draft_command(step));
   if (!step.option("foreign-ir").empty()) check_foreign_ir(step, command);
+  const std::string way = step.option("send");
   if (way == "launcher") {
     compile_through_launcher(step, command);
   } else if (way.empty() || !fitting_precompiled(step).empty()) {
@@ -84,16 +76,11 @@ void run_compile(StepRun& step) {
     scan_and_send(step, command);
   }
   note_named_files(step, step.command);
-
+  step.record.whole_command = whole_compile(draft_command(step));
   step.commit();
 }
 
 void run_back_end(StepRun& step) {
-  // The front end of a light source has gone all the way.
-  if (const std::string input = read_file(step.inputs.at(0)); ElfFile::is_elf(input)) {
-    write_file(step.draft(), input);
-    return step.commit();
-  }
   ProcessResult result = run_llvm_tool(step, with_colour(draft_command(step)));
   const std::optional<Record> front_end = Record::load(step.layout, step.inputs.at(0));
   // Without the source, the back end cannot say where an error is, nor heed a pragma against it.

@@ -63,9 +63,9 @@ std::string fitting_precompiled(const StepRun& step) {
     chain.insert(chain.begin(), std::move(*facts));
   }
   if (chain.empty()) return {};
-  const IncludeOrder headers(
-      IncludeScanner("", step.layout.system_dirs)
-          .leading_includes(step.inputs.at(0), SearchPath::of(step.command)));
+  const IncludeOrder headers(IncludeScanner("", step.layout.system_dirs)
+                                 .opening(step.inputs.at(0), SearchPath::of(step.command))
+                                 .includes);
   const Strings flags = floating_flags(step.command);
   std::string best;
   for (const PrecompiledFacts& facts : chain) {

@@ -117,6 +117,7 @@ void command_generate(const Options& options) {
       options.install_prefix.empty() ? "/usr/local" : real_path(options.install_prefix);
   const std::string commands = compile_commands_json(graph, session.toolchain, layout, preferred);
   const std::string outputs = outputs_json(graph, layout, prefix);
+  const std::string advice = precompiled_plan(graph);
   const std::string text = pending_manifest.get();
   const Snapshot snapshot = pending_snapshot.get();
 
@@ -129,7 +130,7 @@ void command_generate(const Options& options) {
   if (snapshot.has_changed()) audit_outputs(layout, snapshot.added_files());
   snapshot.save();
   for (const auto& [path, content] : graph.files) write_if_changed(layout.absolute(path), content);
-  write_if_changed(layout.absolute(precompiled_plan_path(layout)), precompiled_plan(graph));
+  write_if_changed(layout.absolute(precompiled_plan_path(layout)), advice);
   write_if_changed(layout.build_dir + "/compile_commands.json", commands);
   write_if_changed(layout.build_dir + "/outputs.json", outputs);
   const std::string depfile = regeneration_depfile(session, manifest, snapshot);

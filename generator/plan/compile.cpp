@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "generator/plan/header_cost.h"
 #include "generator/plan/inherit.h"
 #include "rules/builtin_libraries.h"
 #include "rules/flags.h"
@@ -151,10 +152,17 @@ const Compilation& compilation_for(Planner& planner, const CompileRequest& reque
   const CompileOptions& options = compilation.options;
   if (!request.fat_binary.empty()) compilation.inputs.push_back(request.fat_binary);
   compilation.obstacle = precompile_obstacle(planner, options);
-  const bool splits = !planner.options.plain && planner.options.launcher.empty() &&
-                      !planner.options.remote && request.emit == Emit::object &&
-                      !request.for_host && source.language == Language::hip && !options.debug &&
-                      obstacle_to_splitting(options.flags).empty();
+  bool splits = false;
+  if (compilation.obstacle.empty()) {
+    SourceOpening opening =
+        planner.scanner.opening(compilation.path, SearchPath::of(options.flags));
+    compilation.leading_includes = std::move(opening.includes);
+    // Generated files may not exist yet, and the graph should not change once they do.
+    const bool is_heavy =
+        inherited.waits != nullptr || header_cost::is_worth_splitting(opening.size);
+    splits = is_heavy && request.emit == Emit::object && !request.for_host &&
+             obstacle_to_splitting(options.flags).empty();
+  }
   compilation.rule =
       planner.rule(compile(planner.toolchain, options, splits ? Emit::front_end : request.emit));
   if (splits) compilation.back_end = planner.rule(back_end(planner.toolchain, options));

@@ -30,6 +30,7 @@ struct Compilation {
   // Set when `rule` is only the front end.
   const Rule* back_end = nullptr;
   Strings inputs;
+  Strings leading_includes;
   // Why it can use no precompiled header, if so.
   std::string obstacle;
 };

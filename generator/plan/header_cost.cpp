@@ -1,7 +1,5 @@
 #include "generator/plan/header_cost.h"
 
-#include "rules/includes/leading_includes.h"
-
 namespace kgen::header_cost {
 
 int of_system_header(const std::string& header) {
@@ -23,6 +21,10 @@ int of_system_header(const std::string& header) {
 
 int of_project_text(size_t bytes) {
   return 1 + static_cast<int>(std::min<size_t>(bytes / 1000, 100'000));
+}
+
+bool is_worth_splitting(const TextSize& size) {
+  return size.includes_library || size.bytes > 16'000 || size.templates > 5;
 }
 
 bool pays(int cost, int uses, int sources, int overhead) {

@@ -1,9 +1,11 @@
 // Rough times to parse headers, in milliseconds of one core. They steer only the choice of
-// precompiled headers.
+// shortcuts.
 #pragma once
 
 #include <cstddef>
 #include <string>
+
+#include "rules/includes/leading_includes.h"
 
 namespace kgen::header_cost {
 
@@ -17,5 +19,7 @@ int of_system_header(const std::string& header);
 int of_project_text(size_t bytes);
 // Whether to precompile headers of this cost for `uses` of a pass's `sources`.
 bool pays(int cost, int uses, int sources, int overhead);
+// Whether generating code may take longer than starting a second compiler for it.
+bool is_worth_splitting(const TextSize& size);
 
 }  // namespace kgen::header_cost

@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "generator/plan/plan.h"
+#include "rules/includes/leading_includes.h"
 
 namespace kgen {
 
@@ -73,6 +74,7 @@ class Planner {
   const Layout& layout;
   const PlanOptions& options;
   Graph graph;
+  IncludeScanner scanner{layout.ninja_dir, layout.system_dirs};
 
   void begin(const Target& target);
   // Takes back what was added since `begin`.

@@ -73,8 +73,7 @@ bool is_for_toolchain(const std::string& name) {
 
 class HeaderPlanner {
  public:
-  explicit HeaderPlanner(Planner& planner)
-      : planner_(planner), scanner_(planner.layout.ninja_dir, planner.layout.system_dirs) {}
+  explicit HeaderPlanner(Planner& planner) : planner_(planner), scanner_(planner.scanner) {}
 
   void plan() {
     std::vector<Step*> compiles;
@@ -142,7 +141,7 @@ class HeaderPlanner {
                   [&](const std::string& flag) { return !has(chain.flags, flag); });
 
     chain.path = SearchPath::of(options.flags);
-    chain.includes = IncludeOrder(scanner_.leading_includes(compilation.path, chain.path));
+    chain.includes = IncludeOrder(compilation.leading_includes);
     ++group.size;
     for (const std::string& header : chain.includes.standard) ++group.popularity[header];
     return chain;
@@ -179,7 +178,7 @@ class HeaderPlanner {
         link.cost = cost_once(link.header);
       } else {
         const HeaderClosure& closure = scanner_.closure(link.header, chain.path);
-        link.cost = header_cost::of_project_text(closure.bytes);
+        link.cost = header_cost::of_project_text(closure.size.bytes);
         for (const std::string& inner : closure.system_headers) link.cost += cost_once(inner);
         std::erase_if(loose, [&](const std::string& flag) {
           const bool is_needed =
@@ -272,7 +271,7 @@ class HeaderPlanner {
   }
 
   Planner& planner_;
-  IncludeScanner scanner_;
+  IncludeScanner& scanner_;
   std::map<std::pair<const Compilation*, const Strings*>, Chain> chains_;
   std::unordered_map<Hash, Group> groups_;
   std::unordered_map<Hash, TreeNode*> nodes_;

@@ -34,6 +34,26 @@ bool is_library_header(const std::string& header) {
          !header.starts_with("<linux/");
 }
 
+TextSize TextSize::of(std::string_view text) {
+  TextSize size{.bytes = text.size()};
+  for (size_t at = 0; (at = text.find("template", at)) != std::string_view::npos; ++at)
+    ++size.templates;
+  constexpr std::string_view include = "#include ";
+  for (size_t at = 0; (at = text.find(include, at)) != std::string_view::npos;) {
+    at += include.size();
+    const std::string header(text.substr(at, text.find_first_of(">\n", at) - at));
+    size.includes_library =
+        size.includes_library || (is_system_header(header) && is_library_header(header));
+  }
+  return size;
+}
+
+void TextSize::add(const TextSize& other) {
+  bytes += other.bytes;
+  templates += other.templates;
+  includes_library = includes_library || other.includes_library;
+}
+
 SearchPath SearchPath::of(const Strings& flags) {
   SearchPath path;
   for (const Strings& group : group_flags(flags)) {
@@ -60,6 +80,7 @@ IncludeScanner::File& IncludeScanner::header_file(const std::string& path) {
   File& file = entry->second;
   if (!is_new) return file;
   file.text = try_read_file(on_disk(path)).value_or("");
+  file.size = TextSize::of(file.text);
   file.guard = include_guard(file.text);
   file.leading = leading_operands(file.text, file.guard.value_or("").empty() ? 0 : 2).size();
   file.is_portable =
@@ -83,6 +104,15 @@ IncludeScanner::File& IncludeScanner::header_file(const std::string& path) {
 
 std::string IncludeScanner::resolve(const std::string& operand, const std::string& includer,
                                     const SearchPath& path) {
+  const Hash key =
+      hash_of(path.project, hash_of(path.system, hash_of(parent_of(includer), hash_of(operand))));
+  const auto [entry, is_new] = resolved_.try_emplace(key);
+  if (is_new) entry->second = search(operand, includer, path);
+  return entry->second;
+}
+
+std::string IncludeScanner::search(const std::string& operand, const std::string& includer,
+                                   const SearchPath& path) {
   const std::string name = operand.substr(1, operand.size() - 2);
   const auto in = [&](std::string_view folder) {
     return name.starts_with('/') ? name : std::string(folder.empty() ? "." : folder) + "/" + name;
@@ -117,7 +147,7 @@ const HeaderClosure& IncludeScanner::closure(const std::string& header, const Se
     pending.pop_back();
     const File& file = header_file(current);
     result.project_files.push_back(normal_path(current));
-    result.bytes += file.text.size();
+    result.size.add(file.size);
     result.is_portable = result.is_portable && file.is_portable;
     for (const std::string& operand : file.includes) {
       std::string found = resolve(operand, current, path);
@@ -169,12 +199,17 @@ void IncludeScanner::collect(const std::string& includer, const Strings& operand
   }
 }
 
-Strings IncludeScanner::leading_includes(const std::string& source, const SearchPath& path) {
+SourceOpening IncludeScanner::opening(const std::string& source, const SearchPath& path) {
+  const std::string text = try_read_file(on_disk(source)).value_or("");
+  const Strings operands = leading_operands(text, 0);
+  SourceOpening result{.size = TextSize::of(text)};
   Strings open;
-  Strings headers;
-  collect(source, leading_operands(try_read_file(on_disk(source)).value_or(""), 0), path, open,
-          headers);
-  return headers;
+  collect(source, operands, path, open, result.includes);
+  for (const std::string& operand : operands) {
+    const std::string header = resolve(operand, source, path);
+    if (!header.empty() && !is_system_header(header)) result.size.add(closure(header, path).size);
+  }
+  return result;
 }
 
 }  // namespace kgen

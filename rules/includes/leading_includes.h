@@ -19,11 +19,30 @@ struct SearchPath {
   static SearchPath of(const Strings& flags);
 };
 
+// A rough measure of how much code some text may generate.
+struct TextSize {
+  size_t bytes = 0;
+  size_t templates = 0;
+  bool includes_library = false;
+
+  static TextSize of(std::string_view text);
+  void add(const TextSize& other);
+};
+
+struct SourceOpening {
+  // Including any first part of the list before the source leaves its meaning unchanged: each is
+  // guarded, and comes in the order in which the source reaches it. What a project header includes
+  // first stands before that header, so that more sources share a first part.
+  Strings includes;
+  // Of the source and of the project headers that it opens with.
+  TextSize size;
+};
+
 // All that a project header may include, whatever its conditions say.
 struct HeaderClosure {
   Strings project_files;
   Strings system_headers;
-  size_t bytes = 0;
+  TextSize size;
   // Nothing in it depends on who includes it, and no macro names an include.
   bool is_portable = true;
 };
@@ -41,16 +60,14 @@ class IncludeScanner {
   IncludeScanner(std::string folder, Strings system_dirs)
       : folder_(std::move(folder)), system_dirs_(std::move(system_dirs)) {}
 
-  // Including any first part of the list before the source leaves its meaning unchanged: each is
-  // guarded, and comes in the order in which the source reaches it. What a project header includes
-  // first stands before that header, so that more sources share a first part.
-  Strings leading_includes(const std::string& source, const SearchPath& path);
+  SourceOpening opening(const std::string& source, const SearchPath& path);
   const HeaderClosure& closure(const std::string& header, const SearchPath& path);
   bool mentions(const HeaderClosure& closure, const std::string& word);
 
  private:
   struct File {
     std::string text;
+    TextSize size;
     std::optional<std::string> guard;
     // The operands of all its `#include` lines, and how many of them come before anything else.
     Strings includes;
@@ -65,6 +82,8 @@ class IncludeScanner {
   // "" when it is not found, or must not be included twice.
   std::string resolve(const std::string& operand, const std::string& includer,
                       const SearchPath& path);
+  std::string search(const std::string& operand, const std::string& includer,
+                     const SearchPath& path);
   void collect(const std::string& includer, const Strings& operands, const SearchPath& path,
                Strings& open, Strings& headers);
   bool can_precede(const std::string& header, const Strings& open, const SearchPath& path);
@@ -72,6 +91,7 @@ class IncludeScanner {
   std::string folder_;
   Strings system_dirs_;
   std::unordered_map<std::string, bool> existing_;
+  std::unordered_map<Hash, std::string> resolved_;
   std::unordered_map<std::string, File> files_;
   std::unordered_map<Hash, HeaderClosure> closures_;
 };

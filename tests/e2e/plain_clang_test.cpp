@@ -136,11 +136,20 @@ TEST_CASE("no flag is lost between the front and the back end") {
       const std::string file = "/gfx1030/k" + std::to_string(index) + ".hsaco";
       CHECK_MESSAGE((space.read("out" + file) == space.read("plain" + file)), flags[index]);
     }
-    CHECK(contains(space.must({"find", "out", "-name", "k-*.bc", "-exec", "file", "{}", "+"}),
-                   "LLVM IR bitcode"));
     CHECK(instructions(space, "out/gfx1030/k2.hsaco") !=
           instructions(space, "out/gfx1030/k6.hsaco"));
   }
+}
+
+TEST_CASE("an edit that leaves a large source's bitcode alone stops after the front end") {
+  const Workspace space;
+  space.write("k.hip", heavy(bare_source));
+  space.make(
+      "archs: gfx90a\ntargets:\n  k: {kind: code_object, sources: k.hip, flags: -nogpuinc}\n");
+  space.write("k.hip", heavy(bare_source) + "int on_the_host() { return 1; }\n");
+  CHECK(space.build() == Strings{"HIP gfx90a k.hip"});
+  space.write("k.hip", heavy(bare_source) + hip_kernel("more"));
+  CHECK(space.build() == Strings{"CODEGEN gfx90a k.hip", "HIP gfx90a k.hip", "LLD gfx90a k.hip"});
 }
 
 TEST_CASE("an error that only code generation finds points at the source") {

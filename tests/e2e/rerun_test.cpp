@@ -72,13 +72,12 @@ TEST_CASE("an edit reruns only the passes that read it") {
     space.make(host_project("gfx906, gfx90a"));
 
     space.write("chip.h", "#define CHIP 2\n");
-    CHECK(space.build() == Strings{"BUNDLE k", "CODEGEN gfx90a k.hip", "COPY k", "FATBIN k.hip",
-                                   "HIP gfx90a k.hip", "LLD gfx90a k.hip"});
+    CHECK(space.build() ==
+          Strings{"BUNDLE k", "COPY k", "FATBIN k.hip", "HIP gfx90a k.hip", "LLD gfx90a k.hip"});
 
     space.write("device.h", "#define DEVICE 2\n");
-    CHECK(space.build() == Strings{"BUNDLE k", "CODEGEN gfx906 k.hip", "CODEGEN gfx90a k.hip",
-                                   "COPY k", "FATBIN k.hip", "HIP gfx906 k.hip", "HIP gfx90a k.hip",
-                                   "LLD gfx906 k.hip", "LLD gfx90a k.hip"});
+    CHECK(space.build() == Strings{"BUNDLE k", "COPY k", "FATBIN k.hip", "HIP gfx906 k.hip",
+                                   "HIP gfx90a k.hip", "LLD gfx906 k.hip", "LLD gfx90a k.hip"});
 
     space.write("k.hip", space.read("k.hip") + "// A comment.\n");
     CHECK(space.build() == Strings{"HIP gfx906 k.hip", "HIP gfx90a k.hip", "HIP host k.hip"});
@@ -89,9 +88,8 @@ TEST_CASE("an edit reruns only the passes that read it") {
     CHECK(space.build() == Strings{});
 
     space.write("kgen.yaml", host_project("gfx906, gfx908, gfx90a"));
-    CHECK(without_precompiling(space.build()) == Strings{"BUNDLE k", "CODEGEN gfx908 k.hip",
-                                                         "COPY k", "FATBIN k.hip",
-                                                         "HIP gfx908 k.hip", "LLD gfx908 k.hip"});
+    CHECK(without_precompiling(space.build()) ==
+          Strings{"BUNDLE k", "COPY k", "FATBIN k.hip", "HIP gfx908 k.hip", "LLD gfx908 k.hip"});
 
     space.write("kgen.yaml", host_project("gfx908"));
     CHECK(space.build() == Strings{"BUNDLE k", "COPY k", "FATBIN k.hip"});
