@@ -39,8 +39,9 @@ std::vector<TargetId> list_bundle(const Toolchain& toolchain, const std::string&
   std::vector<TargetId> ids;
   for (const std::string& line : split(result.output, "\n")) {
     const size_t chip = line.find("-gfx");
-    if (chip != std::string::npos && result.ok())
+    if (chip != std::string::npos && result.ok()) {
       ids.push_back(TargetId::parse(line.substr(chip + 1)));
+    }
   }
   if (!ids.empty()) return ids;
   throw Failure(fmt::format("the bundler finds no device code in this file{}{}",

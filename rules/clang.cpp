@@ -30,8 +30,9 @@ std::string standard_flag(const Toolchain& toolchain, const CompileOptions& opti
     return "-cl-std=" + replace_all(replace_all(standard, "clc", "CLC"), "cl", "CL");
   }
   // Older compilers know these by their draft names.
-  if (toolchain.llvm_version[0] < 18)
+  if (toolchain.llvm_version[0] < 18) {
     standard = replace_all(replace_all(standard, "++23", "++2b"), "23", "2x");
+  }
   return "-std=" + standard;
 }
 

@@ -9,8 +9,9 @@ namespace {
 bool is_listed(std::string_view flag, std::string_view list) {
   while (!list.empty()) {
     const std::string_view item = list.substr(0, list.find(' '));
-    if (item.ends_with('*') ? flag.starts_with(item.substr(0, item.size() - 1)) : flag == item)
+    if (item.ends_with('*') ? flag.starts_with(item.substr(0, item.size() - 1)) : flag == item) {
       return true;
+    }
     list.remove_prefix(std::min(list.size(), item.size() + 1));
   }
   return false;
@@ -149,8 +150,9 @@ std::string obstacle_to_precompiling(const Strings& flags) {
         "--sysroot* -isysroot -stdlib=* --gcc-* -ivfsoverlay* -Wp,* -Xpreprocessor "
         "-Xarch_* -frecord-* -fembed-* -ffile-prefix-map* -fmacro-prefix-map* -Wsystem-headers "
         "-Weverything -H -v @*";
-    if (is_listed(group.back(), obstacles) && group[0] != "-mllvm" && group[0] != "-g0")
+    if (is_listed(group.back(), obstacles) && group[0] != "-mllvm" && group[0] != "-g0") {
       return group.back();
+    }
     if (group[0] != "-g0" && is_listed(group[0], obstacles)) return group[0];
   }
   return {};
@@ -160,8 +162,9 @@ std::string obstacle_to_splitting(const Strings& flags) {
   for (const Strings& group : group_flags(flags)) {
     const std::string& flag = group[0];
     const bool is_warning = flag.starts_with("-W") && !contains(flag, ",");
-    if (!is_warning && !is_listed(flag, front_end_flags) && !is_listed(flag, shared_flags))
+    if (!is_warning && !is_listed(flag, front_end_flags) && !is_listed(flag, shared_flags)) {
       return flag;
+    }
   }
   return {};
 }

@@ -49,8 +49,9 @@ bool is_version(std::string_view standard, std::string_view prefixes, std::strin
 Language language_of_file(const std::string& path) {
   const std::string extension = " " + std::string(extension_of(path)) + " ";
   size_t index = 0;
-  while (index + 1 < languages.size() && !contains(languages.at(index).extensions, extension))
+  while (index + 1 < languages.size() && !contains(languages.at(index).extensions, extension)) {
     ++index;
+  }
   const auto language = static_cast<Language>(index);
   return !is_compiled(language) && starts_as_bundle(path) ? Language::bundle : language;
 }

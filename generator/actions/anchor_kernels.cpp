@@ -16,8 +16,9 @@ void run_anchor_kernels(StepRun& step) {
     constexpr std::string_view convention = " amdgpu_kernel void @";
     const size_t found = line.find(convention);
     if (!line.starts_with("define ") || found == std::string::npos ||
-        contains(line.substr(0, found), "internal"))
+        contains(line.substr(0, found), "internal")) {
       continue;
+    }
     const size_t start = found + convention.size();
     const size_t end = line[start] == '"' ? line.find('"', start + 1) + 1 : line.find('(', start);
     const std::string name = line.substr(start, end - start);

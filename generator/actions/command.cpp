@@ -51,8 +51,9 @@ void run_command(StepRun& step) {
     step.vacate(path);
     make_folders(std::string(parent_of(path)));
   }
-  for (const std::string& depfile : step.options("depfile"))
+  for (const std::string& depfile : step.options("depfile")) {
     make_folders(std::string(parent_of(depfile)));
+  }
   try {
     run_and_check(step, outputs);
   } catch (...) {
@@ -69,8 +70,9 @@ void run_command(StepRun& step) {
     const bool is_same = before[index] && before[index]->content == content;
     step.record.output.content = content;
     if (std::filesystem::is_symlink(outputs[index]) ||
-        std::filesystem::hard_link_count(outputs[index]) > 1)
+        std::filesystem::hard_link_count(outputs[index]) > 1) {
       continue;
+    }
     set_modified(outputs[index], is_same ? std::optional(before[index]->modified) : std::nullopt);
   }
   step.finish(step.options("output"));

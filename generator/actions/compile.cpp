@@ -3,12 +3,13 @@
 
 #include "generator/actions/action.h"
 #include "generator/actions/headers.h"
-#include "generator/actions/ir_checks.h"
 #include "generator/actions/launcher.h"
 #include "generator/actions/precompiled_use.h"
 #include "generator/actions/sending.h"
 #include "generator/actions/tools.h"
 #include "rules/clang.h"
+#include "rules/foreign_ir.h"
+#include "rules/system/paths.h"
 
 namespace kgen {
 namespace {
@@ -66,7 +67,11 @@ void scan_and_send(StepRun& step, const Strings& command) {
 
 void run_compile(StepRun& step) {
   Strings command = with_colour(draft_command(step));
-  if (!step.option("foreign-ir").empty()) check_foreign_ir(step, command);
+  // Generation has not seen IR that the build makes.
+  if (const auto version = parse_integer(step.option("foreign-ir"))) {
+    ForeignIr::read(command[0], join_path(step.layout.ninja_dir, step.inputs.at(0)))
+        .require(step.inputs[0], TargetId::parse(step.option("arch")), static_cast<int>(*version));
+  }
   const std::string way = step.option("send");
   if (way == "launcher") {
     compile_through_launcher(step, command);

@@ -29,8 +29,10 @@ bool has_file_directive(std::string_view text) {
     for (size_t at = 0; (at = text.find(directive, at)) != std::string_view::npos;
          at += directive.size()) {
       const bool follows_escape = at >= 2 && text[at - 2] == '\\';
-      if (at == 0 || follows_escape || std::isalnum(static_cast<unsigned char>(text[at - 1])) == 0)
+      if (at == 0 || follows_escape ||
+          std::isalnum(static_cast<unsigned char>(text[at - 1])) == 0) {
         return true;
+      }
     }
   }
   return false;
@@ -75,9 +77,10 @@ Strings header_list_flags(const std::string& depfile) {
 
 void note_headers(StepRun& step, const std::string& depfile) {
   const std::optional<std::string> text = try_read_file(depfile);
-  if (!text)
+  if (!text) {
     throw Failure("the compiler listed no headers, so kgen could not notice their edits",
                   "a wrapper around clang must pass all arguments on");
+  }
   for (std::string path : parse_depfile(*text)) {
     if (path.starts_with(own_folder)) path.erase(0, own_folder.size());
     const std::string restored = is_file(path) ? "" : restore_backslashes(path);
@@ -91,8 +94,9 @@ void note_headers(StepRun& step, const std::string& depfile) {
 
 void note_assembler_files(StepRun& step) {
   Strings texts;
-  for (const std::string& path : step.project_reads())
+  for (const std::string& path : step.project_reads()) {
     texts.push_back(try_read_file(path).value_or(""));
+  }
   if (std::ranges::none_of(texts, has_file_directive)) return;
 
   Strings folders = SearchPath::of(step.command).project;

@@ -15,8 +15,9 @@ namespace {
 Strings cacheable(const Strings& command, const std::string& source, const std::string& depfile) {
   Strings words = command;
   const auto stop = std::ranges::search(words, Strings{"-S", "-Xclang", "-emit-obj"});
-  if (!stop.empty())
+  if (!stop.empty()) {
     words.insert(words.erase(stop.begin(), stop.end()), {"-c", "-fhip-emit-relocatable"});
+  }
   // A cache keeps only the depfile that -MF names, and clang 22 writes only the other.
   // Where both name a target, ccache takes the first for a file.
   append(words, {"-MD", "-MF", depfile, "-MQ", source});
@@ -45,15 +46,17 @@ Strings rival_headers(const StepRun& step) {
     for (const std::string& path : *paths) {
       read.insert(normal_path(path));
       if (path == step.inputs[0]) continue;
-      for (size_t at = 0; at != std::string::npos; at = path.find('/', at + 1))
+      for (size_t at = 0; at != std::string::npos; at = path.find('/', at + 1)) {
         tails.insert(path.substr(at + (path[at] == '/' ? 1 : 0)));
+      }
     }
   }
   for (const std::string& path : step.project_reads()) {
     const std::string text = try_read_file(path).value_or("");
     for (size_t at = 0; (at = text.find("__has_", at)) != std::string::npos; ++at) {
-      for (std::string& word : split(text.substr(at, text.find_first_of(")\n", at) - at), "<>\""))
+      for (std::string& word : split(text.substr(at, text.find_first_of(")\n", at) - at), "<>\"")) {
         tails.insert(std::move(word));
+      }
     }
   }
 

@@ -58,8 +58,9 @@ void refuse_calls_between_objects(const StepRun& step) {
     const std::string bytes = read_file(step.inputs.at(index));
     for (const ElfSymbol& symbol : ElfFile(bytes).symbols()) {
       if (!symbol.defined) called.emplace(symbol.name);
-      if (symbol.defined && symbol.type == STT_FUNC && symbol.binding != STB_LOCAL)
+      if (symbol.defined && symbol.type == STT_FUNC && symbol.binding != STB_LOCAL) {
         defined.emplace(symbol.name);
+      }
     }
   }
   for (const std::string& name : called) {
@@ -99,8 +100,9 @@ void relink_with_visible_descriptors(StepRun& step) {
     generate.push_back("--lto-obj-path=" + objects[0]);
     pass_on(run_llvm_tool(step, generate));
   }
-  for (size_t index = 0; index < objects.size(); ++index)
+  for (size_t index = 0; index < objects.size(); ++index) {
     command.push_back(with_visible_descriptors(step, objects[index], index));
+  }
   pass_on(run_llvm_tool(step, command));
 }
 

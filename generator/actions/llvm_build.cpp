@@ -33,8 +33,9 @@ Strings files_under(const std::string& folder) {
 void run_llvm_build(StepRun& step) {
   const FileTime started = present_time();
   LlvmBuild build{.source = step.option("source"), .tests = !step.option("tests").empty()};
-  for (const std::string& folder : step.options("external"))
+  for (const std::string& folder : step.options("external")) {
     build.external_projects.emplace_back("", folder);
+  }
   const std::string installation = step.option("installs");
 
   // A run that ends early leaves no claim that the folder is whole.

@@ -36,8 +36,9 @@ bool defines_only_the_usual(const std::string& module) {
     // These come last, from the compiler and the device libraries.
     const bool is_unnamed = name[0] >= '0' && name[0] <= '9';
     if (is_unnamed || name.starts_with("llvm.") || name.starts_with("__hip_cuid") ||
-        name.starts_with("__oc"))
+        name.starts_with("__oc")) {
       continue;
+    }
     next = std::find_if(next, usual_definitions.end(),
                         [&](std::string_view usual) { return name.starts_with(usual); });
     if (next++ == usual_definitions.end()) return false;

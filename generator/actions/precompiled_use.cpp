@@ -80,8 +80,9 @@ Strings prepare_for_precompiled(Strings& command, const std::string& path) {
   const std::string start = std::string(map_flag).append(own_folder);
   Strings more{start + "="};
   for (const std::string& argument : command) {
-    if (argument.starts_with(map_flag) && argument[map_flag.size()] != '/')
+    if (argument.starts_with(map_flag) && argument[map_flag.size()] != '/') {
       more.push_back(start + argument.substr(map_flag.size()));
+    }
   }
   append(command, more);
   if (!path.empty()) append(command, {"-Xclang", "-include-pch", "-Xclang", path});

@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "generator/actions/tools.h"
-#include "generator/plan/distribution.h"
+#include "rules/recc.h"
 #include "rules/system/failure.h"
 #include "rules/system/paths.h"
 #include "rules/toolchain/find.h"
@@ -27,8 +27,9 @@ Strings all_inputs(const StepRun& step) {
     files.insert(list->begin(), list->end());
   }
   for (const std::string& input : step.inputs) {
-    if (const std::optional<Record> maker = Record::load(step.layout, input))
+    if (const std::optional<Record> maker = Record::load(step.layout, input)) {
       files.insert(maker->assembler_files.begin(), maker->assembler_files.end());
+    }
   }
   return {files.begin(), files.end()};
 }
@@ -60,8 +61,9 @@ ProcessResult run_through_ccache(StepRun& step, const Strings& command) {
 std::string common_folder(const Layout& layout, const Strings& files) {
   std::string_view folder = layout.ninja_dir;
   for (const std::string& file : files) {
-    while (folder.size() > 1 && !is_inside(layout.absolute(file), folder))
+    while (folder.size() > 1 && !is_inside(layout.absolute(file), folder)) {
       folder = parent_of(folder);
+    }
   }
   return folder.empty() ? "/" : std::string(folder);
 }
@@ -73,8 +75,9 @@ ProcessResult run_through_recc(StepRun& step, const Strings& command) {
   require_remote_server();
   Strings shipped;
   Strings installed;
-  for (const std::string& file : all_inputs(step))
+  for (const std::string& file : all_inputs(step)) {
     (file.starts_with('/') ? installed : shipped).push_back(file);
+  }
   // A worker has the toolchain's files, but no others by their absolute paths.
   const bool is_portable = std::ranges::all_of(installed, [&](const std::string& file) {
     return has(step.system_reads(), file) || file.ends_with(".bc");
@@ -82,8 +85,9 @@ ProcessResult run_through_recc(StepRun& step, const Strings& command) {
   const std::string script = write_script(step, command, installed);
   shipped.push_back(script);
   const std::string list = join(shipped, ",");
-  if (!is_portable || contains(join(shipped, ""), ",") || list.size() > longest_tool_command)
+  if (!is_portable || contains(join(shipped, ""), ",") || list.size() > longest_tool_command) {
     return run_in_turn(step, command);
+  }
 
   ProcessOptions options{.environment = toolchain_environment()};
   append(options.environment,

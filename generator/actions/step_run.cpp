@@ -70,8 +70,9 @@ void StepRun::parse(const Strings& arguments) {
 Strings StepRun::options(std::string_view name) const {
   Strings values;
   for (const std::string& option : options_) {
-    if (option.starts_with(name) && option[name.size()] == '=')
+    if (option.starts_with(name) && option[name.size()] == '=') {
       values.push_back(option.substr(name.size() + 1));
+    }
   }
   return values;
 }

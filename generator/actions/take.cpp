@@ -24,14 +24,16 @@ class PartChecker {
     if (record.output.content != content) refuse("it is not the file that the job wrote");
     // An intermediate's name holds the hash of its command; only an output's does not.
     const std::string command = step_.option("command");
-    if (!command.empty() && command != to_hex(record.command))
+    if (!command.empty() && command != to_hex(record.command)) {
       refuse("the job has not rebuilt it since its command changed");
+    }
     follow(record);
     for (size_t index = 1; index < step_.inputs.size(); ++index) {
       const std::string& source = step_.inputs[index];
       // A folder among a target's `inputs` has no content to compare.
-      if (is_file(source) && !contents_.contains(step_.layout.absolute(source)))
+      if (is_file(source) && !contents_.contains(step_.layout.absolute(source))) {
         refuse(fmt::format("the job built it without '{}'", source));
+      }
     }
   }
 
@@ -66,8 +68,9 @@ class PartChecker {
   void follow(const Record& record) {
     for (const FileUse& use : record.files) {
       // The machine's own files are recorded without their content, and kgen's go with its version.
-      if (use.content != 0 && !in_job(use).starts_with(".kgen/"))
+      if (use.content != 0 && !in_job(use).starts_with(".kgen/")) {
         compare(counterpart(use.path), use.content);
+      }
     }
     for (const FileUse& use : record.made) {
       const std::string name = in_job(use);
@@ -77,8 +80,9 @@ class PartChecker {
         continue;
       }
       const Record maker = record_of(name);
-      if (maker.output.content != use.content)
+      if (maker.output.content != use.content) {
         refuse(fmt::format("the job has not rebuilt it since '{}' changed", name));
+      }
       if (followed_.insert(name).second) follow(maker);
     }
   }

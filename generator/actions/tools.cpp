@@ -68,8 +68,9 @@ ProcessResult run_llvm_tool(StepRun& step, const Strings& command, const Strings
 
 void pass_on(const ProcessResult& result) {
   fmt::print(stderr, "{}", result.output);
-  if (result.killed())
+  if (result.killed()) {
     fmt::print(stderr, "kgen: the tool was killed: {}\n", strsignal(result.status - 128));
+  }
   if (!result.ok()) throw ToolFailed(1);
 }
 
@@ -91,8 +92,10 @@ Strings named_files(const StepRun& step, const Strings& command) {
     candidates.push_back(argument.substr(argument.find('=') + 1));
     candidates.push_back(argument.substr(argument.starts_with('@') ? 1 : 0));
     for (const std::string& path : candidates) {
-      if (path.find_first_of("./") != std::string::npos && !path.starts_with('-') && is_file(path))
+      if (path.find_first_of("./") != std::string::npos && !path.starts_with('-') &&
+          is_file(path)) {
         append_new(files, path);
+      }
     }
   }
   std::erase(files, step.output);

@@ -21,8 +21,9 @@ void bring_up_to_date(const Layout& layout, const Strings& outputs) {
                    goals.begin() + static_cast<long>(std::min(goals.size(), first + most_goals)));
     const ProcessResult result = run_process(command, {.folder = layout.ninja_dir});
     fmt::print(stderr, "{}", replace_all(result.output, "ninja: no work to do.\n", ""));
-    if (!result.ok())
+    if (!result.ok()) {
       throw Failure("the build failed", "mend it, or pass --no-build to use the files as they are");
+    }
   }
 }
 

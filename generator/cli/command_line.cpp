@@ -237,8 +237,9 @@ std::optional<Failure> unknown_command(const CommandLine& line) {
 std::optional<Failure> unknown_option(const CLI::App& app) {
   const std::vector<CLI::App*> chosen = app.get_subcommands();
   Strings names;
-  for (const OptionUsage& option : usage_of(chosen.empty() ? app : *chosen[0]).options)
+  for (const OptionUsage& option : usage_of(chosen.empty() ? app : *chosen[0]).options) {
     append(names, option.names);
+  }
   for (const std::string& extra : app.remaining(true)) {
     if (!extra.starts_with('-') || extra == "--") continue;
     const std::string name = extra.substr(0, extra.find('='));
@@ -265,8 +266,9 @@ std::vector<CommandUsage> command_line_usage() {
   const CommandLine line;
   std::vector<CommandUsage> usage{usage_of(line.app)};
   const auto is_shown = [](const CLI::App* command) { return !command->get_group().empty(); };
-  for (const CLI::App* command : line.app.get_subcommands(is_shown))
+  for (const CLI::App* command : line.app.get_subcommands(is_shown)) {
     usage.push_back(usage_of(*command));
+  }
   return usage;
 }
 

@@ -58,8 +58,9 @@ std::string zsh_specs(const CommandUsage& command) {
     if (!option.choices.empty()) action = "(" + join(option.choices, " ") + ")";
     const std::string value = option.value.empty() ? "" : ":" + option.value + ":" + action;
     if (option.names.empty()) specs.push_back(command.name.empty() ? ": :_kgen_first" : value);
-    for (const std::string& name : option.names)
+    for (const std::string& name : option.names) {
       specs.push_back(fmt::format("*{}[{}]{}", name, option.help, value));
+    }
   }
   return shell_text(specs);
 }

@@ -36,8 +36,9 @@ Options configured_options(const Options& asked) {
   options.project = join_path(layout.ninja_dir, options.project);
   for (std::string& folder : options.join) folder = join_path(layout.ninja_dir, folder);
   options.build_dir = layout.ninja_dir;
-  if (layout.build_dir != layout.ninja_dir)
+  if (layout.build_dir != layout.ninja_dir) {
     options.subninja = relative_path(layout.build_dir, layout.ninja_dir);
+  }
   options.json = asked.json;
   options.target = asked.target;
   return options;

@@ -6,7 +6,7 @@
 #include "generator/cli/shell_text.h"
 #include "generator/cli/terminal.h"
 #include "generator/listings/target_steps.h"
-#include "generator/ninja/step_rule.h"
+#include "generator/plan/graph.h"
 #include "generator/project/scalars.h"
 #include "generator/report/json_parts.h"
 #include "generator/report/table.h"
@@ -52,8 +52,9 @@ std::string step_json(const TargetStep& entry, const Target& target, const Layou
       {"output", as_json::text(step.output)},
       {"command", as_json::texts(command_of(step.rule->recipe, step))},
       {"arguments", as_json::array(arguments)}};
-  if (step.target != nullptr && step.target != &target)
+  if (step.target != nullptr && step.target != &target) {
     members.emplace_back("shared_with", as_json::text(step.target->name));
+  }
   if (step.compilation != nullptr) {
     members.emplace_back("precompiled_header", step.precompiled != nullptr
                                                    ? as_json::text(step.precompiled->output)
@@ -67,8 +68,9 @@ std::string step_text(const TargetStep& entry, const Target& target, const Layou
   const Step& step = *entry.step;
   const Strings command = command_of(step.rule->recipe, step);
   Strings lines{step_name(step), "output: " + step.output};
-  if (step.target != nullptr && step.target != &target)
+  if (step.target != nullptr && step.target != &target) {
     lines.push_back("shared with: " + step.target->name);
+  }
   lines.push_back(command.empty() ? fmt::format("command: none; kgen's '{}' action does the work",
                                                 step.rule->recipe.action)
                                   : "command: " + shell_text(command));
@@ -80,8 +82,9 @@ std::string step_text(const TargetStep& entry, const Target& target, const Layou
   }
   Table table{.columns = {{"Argument"}, {"Key"}, {"From"}}};
   for (const TracedArgument& argument : trace_command(entry, target, layout)) {
-    if (!argument.key.empty())
+    if (!argument.key.empty()) {
       table.rows.push_back({argument.text, std::string(argument.key), origin_of(argument)});
+    }
   }
   if (!table.rows.empty()) append(lines, split(table.aligned(), "\n"));
   return join(lines, "\n  ");
@@ -94,8 +97,9 @@ void command_describe(const Options& options) {
   const Target& target = target_named(session.project, options.target);
   print_diagnostics(session.diagnostics);
   Strings steps;
-  for (const TargetStep& entry : steps_of(target, session.graph))
+  for (const TargetStep& entry : steps_of(target, session.graph)) {
     steps.push_back((options.json ? step_json : step_text)(entry, target, session.layout));
+  }
   if (options.json) {
     return fmt::print("{}",
                       as_json::document({{"format", "1"},

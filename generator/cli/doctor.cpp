@@ -83,8 +83,9 @@ std::string doctor_json(const Toolchain& toolchain, const std::vector<LanguageHe
 std::string indented_words(const Strings& words) {
   constexpr size_t words_a_line = 10;
   std::string text;
-  for (size_t index = 0; index < words.size(); ++index)
+  for (size_t index = 0; index < words.size(); ++index) {
     text.append(index % words_a_line == 0 ? "\n    " : " ").append(words[index]);
+  }
   return text;
 }
 

@@ -32,9 +32,10 @@ void refuse_foreign_manifest(const Layout& layout, const std::string& manifest) 
            {layout.build_dir + "/compile_commands.json", layout.build_dir + "/outputs.json"});
   }
   for (const std::string& path : foreign) {
-    if (status_of(path))
+    if (status_of(path)) {
       throw Failure(fmt::format("kgen did not write '{}', and will not overwrite it", path),
                     elsewhere);
+    }
   }
 }
 
@@ -66,8 +67,9 @@ std::string output_lines(const Session& session) {
 std::string precompiled_plan(const Graph& graph) {
   std::string table;
   for (const Step& step : graph.steps) {
-    if (step.precompiled != nullptr)
+    if (step.precompiled != nullptr) {
       table.append(step.output).append("\t").append(step.precompiled->output).append("\n");
+    }
   }
   return table;
 }
@@ -87,8 +89,9 @@ const Arch* editor_arch(const Session& session, const std::string& name) {
 void print_next_steps(const Session& session, const ManifestOptions& manifest) {
   const std::string folder = relative_path(session.layout.ninja_dir, real_path("."));
   fmt::print("Wrote {} ({})\n", join_path(folder, manifest.path), summary_of(session));
-  if (!manifest.prefix.empty())
+  if (!manifest.prefix.empty()) {
     fmt::print("\n{}", parent_instructions(session.layout, manifest.path));
+  }
 }
 
 }  // namespace

@@ -32,8 +32,9 @@ void command_install(const Options& options) {
     return output.install_path.empty() ||
            (!options.components.empty() && !has(options.components, output.component));
   });
-  if (list.outputs.empty())
+  if (list.outputs.empty()) {
     return fmt::print("Nothing to install: no target has an 'install' key.\n");
+  }
 
   Strings paths;
   for (const ListedOutput& output : list.outputs) paths.push_back(output.path);

@@ -57,8 +57,9 @@ void command_list(const Options& options) {
   const Session session(options);
   print_diagnostics(session.diagnostics);
   OutputsByTarget outputs;
-  for (const Artifact& artifact : session.graph.artifacts)
+  for (const Artifact& artifact : session.graph.artifacts) {
     outputs[artifact.target].push_back(artifact.output);
+  }
   fmt::print("{}", (options.json ? list_json : list_table)(session.project, outputs));
 }
 

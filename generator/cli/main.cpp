@@ -11,8 +11,9 @@ int main(int argc, char** argv) {
   Diagnostics diagnostics;
   try {
     // Ninja runs this for every step, so it skips the set-up of the full command line.
-    if (argc > 2 && std::string_view(argv[1]) == "action")
+    if (argc > 2 && std::string_view(argv[1]) == "action") {
       return run_action({argv + 2, argv + argc});
+    }
     return run_command_line(argc, argv);
   } catch (const Reported&) {
     return 1;

@@ -72,16 +72,18 @@ std::string value_text(const KeyInfo& key) {
 }
 
 std::string scope_text(const KeyInfo& key) {
-  if ((key.places & places::file) != 0)
+  if ((key.places & places::file) != 0) {
     return (key.places & places::import) != 0 ? "any file" : "the main file";
+  }
   const auto* outer = std::ranges::find(key_table, key.places, &KeyInfo::inner);
   if (key.places != places::target && outer != key_table.end()) return code_words(outer->name);
   if (key.kinds == kinds::any) return "all kinds";
   Strings with;
   Strings without;
   const Strings names = split(kind_choices, " ");
-  for (size_t index = 0; index < names.size(); ++index)
+  for (size_t index = 0; index < names.size(); ++index) {
     (is_among(static_cast<Kind>(index), key.kinds) ? with : without).push_back(names[index]);
+  }
   return with.size() > without.size() ? "all but " + join(without, ", ") : join(with, ", ");
 }
 

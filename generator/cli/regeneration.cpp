@@ -27,8 +27,9 @@ Strings regenerate_command(const Session& session, const Options& options,
   append(command, session.toolchain.pinned_arguments);
   add("--install-prefix=", options.install_prefix.empty() ? "" : real_path(options.install_prefix));
   add("--editor-arch=", options.editor_arch);
-  for (const std::string& folder : session.plan_options.join)
+  for (const std::string& folder : session.plan_options.join) {
     add("--join=", relative_path(folder, layout.ninja_dir));
+  }
   add("--launcher=", options.launcher);
   if (options.remote) command.emplace_back("--remote");
   if (options.plain) command.emplace_back("--plain");
@@ -73,14 +74,16 @@ ManifestOptions manifest_options(const Session& session, const Options& options)
 Strings watched_roots(const Session& session) {
   Strings roots{session.layout.source_dir};
   const Strings& outer = session.graph.outer_paths;
-  for (const std::string& path : std::set(outer.begin(), outer.end()))
+  for (const std::string& path : std::set(outer.begin(), outer.end())) {
     roots.emplace_back(is_file(path) ? parent_of(path) : path);
+  }
   // The walk of the project passes over hidden folders and those of other builds.
   const Layout& layout = session.layout;
   for (const std::string& spelled : folders_in_use(session.graph)) {
     std::string folder = layout.absolute(spelled);
-    if (!layout.holds_outputs(folder) && !layout.is_system(real_path(folder)))
+    if (!layout.holds_outputs(folder) && !layout.is_system(real_path(folder))) {
       roots.push_back(std::move(folder));
+    }
   }
   return roots;
 }
@@ -94,8 +97,9 @@ std::string regeneration_depfile(const Session& session, const ManifestOptions& 
     // The build itself changes the date of its folder.
     if (path == layout.build_dir && path != layout.source_dir) return;
     const bool is_own = is_inside(path, layout.source_dir) || is_inside(path, layout.build_dir);
-    if (added.insert(path).second)
+    if (added.insert(path).second) {
       depfile.add_unaliased(is_own ? relative_path(path, layout.ninja_dir) : path);
+    }
   };
   // Ninja would miss an edit made while kgen ran, and every edit after one dated in the future.
   bool is_unsettled = snapshot.newest() > present_time() || snapshot.was_disturbed(session.started);

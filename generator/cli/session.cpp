@@ -29,9 +29,10 @@ Layout choose_layout(const Options& options, const std::string& project_file) {
   layout.build_dir = normal_path(join_path(layout.ninja_dir, inner));
   for (const std::string& folder : {relative_path(layout.source_dir, layout.ninja_dir), inner}) {
     const std::string problem = ninja::path_problem(folder);
-    if (!problem.empty())
+    if (!problem.empty()) {
       throw Failure(fmt::format("Ninja cannot name the folder {:?}: {}", folder, problem),
                     "rename it");
+    }
   }
   return layout;
 }
@@ -53,9 +54,10 @@ std::optional<Strings> chosen_archs(const Options& options, const Toolchain& too
       names.push_back(name);
     }
   }
-  if (names.empty())
+  if (names.empty()) {
     throw Failure("--arch names no architecture",
                   "pass target IDs, or leave it out for the project's own");
+  }
   return names;
 }
 
@@ -80,8 +82,9 @@ ToolchainRequest toolchain_request(const Options& options, const std::string& bu
   if (!build_dir.empty()) request.cache_folders.push_back(build_dir + "/.kgen/toolchains");
   const std::string cache = environment_variable("XDG_CACHE_HOME");
   const std::string home = environment_variable("HOME");
-  if (!cache.empty() || !home.empty())
+  if (!cache.empty() || !home.empty()) {
     request.cache_folders.push_back((cache.empty() ? home + "/.cache" : cache) + "/kgen");
+  }
   return request;
 }
 
@@ -107,7 +110,8 @@ Session::Session(const Options& options) {
     choices = {layout.build_dir, chosen_archs(options, toolchain), options.defines,
                options.variant};
     project = resolve_project(description, choices, toolchain, diagnostics);
-    plan_options = {.plain = options.plain,
+    plan_options = {.path_problem = ninja::path_problem,
+                    .plain = options.plain,
                     .program_path = options.program_path.empty() ? environment_variable("PATH")
                                                                  : options.program_path};
     for (const std::string& folder : options.join) plan_options.join.push_back(real_path(folder));

@@ -80,8 +80,9 @@ Strings Starter::usual_archs(const Toolchain& toolchain) const {
 
 StarterTrial try_starter(const Starter& starter, const Toolchain& toolchain, const Strings& archs) {
   if (std::optional<Problem> problem = starter.problem(toolchain)) return {{}, problem};
-  if (!find_program("ninja"))
+  if (!find_program("ninja")) {
     return {{}, Problem{"cannot find ninja in PATH", "install it (ninja-build on Debian)"}};
+  }
   const ScratchFolder folder;
   write_file(folder.path() + "/kgen.yaml", starter.project_text({}));
   write_file(join_path(folder.path(), starter.file), starter.source);
@@ -97,8 +98,9 @@ StarterTrial try_starter(const Starter& starter, const Toolchain& toolchain, con
                     std::string(text_after(result.output, "hint: "))}};
   }
   StarterTrial trial;
-  for (const ListedOutput& output : read_outputs_json(folder.path() + "/out").outputs)
+  for (const ListedOutput& output : read_outputs_json(folder.path() + "/out").outputs) {
     trial.built.push_back(output.target_id);
+  }
   return trial;
 }
 

@@ -181,8 +181,9 @@ void append_definitions(std::string& code, const EmbedSpec& spec) {
 
 std::string in_namespace(const EmbedSpec& spec, const std::string& inner) {
   std::string code;
-  for (const std::string& part : namespaces_of(spec))
+  for (const std::string& part : namespaces_of(spec)) {
     code += fmt::format("namespace {} {{\n", part);
+  }
   return code + inner + std::string(namespaces_of(spec).size(), '}') + "\n";
 }
 

@@ -1,7 +1,7 @@
 #include "generator/listings/compile_commands.h"
 
 #include "generator/listings/json_text.h"
-#include "generator/ninja/step_rule.h"
+#include "generator/plan/graph.h"
 
 namespace kgen {
 

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "generator/listings/json_text.h"
-#include "generator/ninja/step_rule.h"
 #include "generator/plan/graph.h"
 #include "rules/system/failure.h"
 #include "rules/system/files.h"
@@ -78,8 +77,9 @@ OutputList read_outputs_json(const std::string& build_dir) {
       for (const nlohmann::json& file : entry.value("code_objects", nlohmann::json::array())) {
         output.code_objects.push_back({file.at("target_id"), file.at("path")});
       }
-      if (output.kind == "code_object" && output.code_objects.empty())
+      if (output.kind == "code_object" && output.code_objects.empty()) {
         output.code_objects = {{output.target_id, output.path}};
+      }
       output.install_path = entry.value("install", "");
       output.component = entry.value("component", "");
       output.command = entry.value("command", "");

@@ -32,8 +32,9 @@ class StepCollector {
     const Source* own = first;
     for (const Source& source : content->sources) {
       if (source.path != first->path) continue;
-      if (own == first || source.settings->texts("defines") == first->settings->texts("defines"))
+      if (own == first || source.settings->texts("defines") == first->settings->texts("defines")) {
         own = &source;
+      }
     }
     return own;
   }
@@ -67,18 +68,6 @@ class StepCollector {
 
 std::vector<TargetStep> steps_of(const Target& target, const Graph& graph) {
   return StepCollector(target, graph).steps;
-}
-
-std::string step_name(const Step& step) {
-  const Recipe& recipe = step.rule->recipe;
-  Strings words{std::string(recipe.title)};
-  const bool is_host = step.compilation != nullptr
-                           ? step.compilation->options.for_host
-                           : step.arch == nullptr && recipe.action == "precompile";
-  if (is_host) words.emplace_back("host");
-  if (step.arch != nullptr) words.push_back(step.arch->text);
-  words.push_back(step.label);
-  return join(words, " ");
 }
 
 }  // namespace kgen

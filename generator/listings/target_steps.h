@@ -32,7 +32,4 @@ std::vector<TargetStep> steps_of(const Target& target, const Graph& graph);
 std::vector<TracedArgument> trace_command(const TargetStep& entry, const Target& target,
                                           const Layout& layout);
 
-// As in "HIP gfx90a k.hip".
-std::string step_name(const Step& step);
-
 }  // namespace kgen

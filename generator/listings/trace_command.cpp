@@ -4,7 +4,7 @@
 #include <span>
 
 #include "generator/listings/target_steps.h"
-#include "generator/ninja/step_rule.h"
+#include "generator/plan/graph.h"
 
 namespace kgen {
 namespace {
@@ -70,8 +70,9 @@ constexpr auto scalar_spellings = std::to_array<ScalarSpelling>(
 void claim_all(TracedRange arguments, const Value& value, std::string_view patterns) {
   for (const std::string& pattern : split(patterns, " ")) {
     for (TracedArgument& argument : arguments) {
-      if (argument.key.empty() && matches_pattern(pattern, argument.text))
+      if (argument.key.empty() && matches_pattern(pattern, argument.text)) {
         argument = {argument.text, value.key->name, value.where};
+      }
     }
   }
 }
@@ -104,8 +105,9 @@ void claim_settings(TracedRange arguments, const TargetStep& entry, const Values
       step.arch == nullptr || (step.compilation != nullptr && step.compilation->options.for_host);
   std::vector<Key> keys{for_host ? Key("host_flags") : Key("device_flags"), "flags", "include_dirs",
                         "defines"};
-  if (step.compilation == nullptr && step.rule->recipe.action != "precompile")
+  if (step.compilation == nullptr && step.rule->recipe.action != "precompile") {
     keys.insert(keys.begin(), {"run", "host_link_flags", "device_link_flags", "llvm_opt_flags"});
+  }
   for (const Key key : keys) claim_list(flags_among(arguments, step), values, key, layout);
 }
 
@@ -115,8 +117,9 @@ std::vector<TracedArgument> trace_command(const TargetStep& entry, const Target&
                                           const Layout& layout) {
   const Step& step = *entry.step;
   std::vector<TracedArgument> arguments;
-  for (std::string& text : command_of(step.rule->recipe, step))
+  for (std::string& text : command_of(step.rule->recipe, step)) {
     arguments.push_back({std::move(text)});
+  }
   const Content* own = target.content_for(step.arch);
   const Content& content = own != nullptr ? *own : *target.common;
   const Values& settings = entry.source != nullptr ? *entry.source->settings : *content.settings;
@@ -126,20 +129,24 @@ std::vector<TracedArgument> trace_command(const TargetStep& entry, const Target&
   std::set<const Target*> seen;
   add_passed_on(content, step.arch, seen, passed);
   claim_settings(arguments, entry, passed, layout);
-  if (entry.compilation != nullptr && entry.compilation->inherited != nullptr)
+  if (entry.compilation != nullptr && entry.compilation->inherited != nullptr) {
     claim_settings(arguments, entry, *entry.compilation->inherited, layout);
+  }
 
   for (const auto& [key, patterns] : scalar_spellings) {
     const Value* value = settings.find(key);
-    if (value != nullptr && (key != "language" || step.compilation != nullptr))
+    if (value != nullptr && (key != "language" || step.compilation != nullptr)) {
       claim_all(arguments, *value, patterns);
+    }
   }
   for (const Value& standard : settings.each("std") | std::views::reverse) {
-    if (entry.source != nullptr && standard_fits(standard.text, entry.source->language))
+    if (entry.source != nullptr && standard_fits(standard.text, entry.source->language)) {
       claim_all(arguments, standard, "-std=* -cl-std=*");
+    }
   }
-  if (step.compilation != nullptr)
+  if (step.compilation != nullptr) {
     claim(arguments, {"sources", "", entry.source->where}, {step.compilation->path});
+  }
   for (const Argument& argument : step.rule->recipe.command) {
     if (argument.slot != Slot::target_id && argument.slot != Slot::chip) continue;
     const Arch& arch = *step.arch;

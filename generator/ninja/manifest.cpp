@@ -130,12 +130,9 @@ class ManifestWriter {
     size_t variant = 0;
     const WrittenRule& rule = rule_for(step, variant);
     edge_.variables.clear();
-    const bool is_host = step.compilation != nullptr && step.compilation->options.for_host;
     label_.clear();
-    if (is_host || (step.arch == nullptr && step.rule->recipe.action == "precompile"))
-      label_ += "host ";
-    if (step.arch != nullptr) label_.append(step.arch->text).append(" ");
-    edge_.variables.emplace_back("label", escape(label_.append(step.label)));
+    append_subject(label_, step);
+    edge_.variables.emplace_back("label", escape(label_));
     if (step.arch != nullptr) edge_.variables.emplace_back("arch", shell_word(*step.arch));
     if (rule.reads_chip) edge_.variables.emplace_back("chip", Expression{step.arch->id.chip});
     if (step.cuid != 0) edge_.variables.emplace_back("cuid", Expression{to_hex(step.cuid)});
@@ -163,8 +160,9 @@ class ManifestWriter {
 
   // A depfile cannot tell Ninja that such a file was read, so any change of it counts.
   void add_waits(const Strings& waits) {
-    for (const std::string& file : waits)
+    for (const std::string& file : waits) {
       (fits_depfile(file) ? order_only_ : implicit_).push_back(file);
+    }
   }
 
   void write_alias(const std::string& name, const Strings& paths) {
@@ -177,8 +175,9 @@ class ManifestWriter {
   void write_part_aliases() {
     Strings selected;
     Strings fixed;
-    for (const Part& part : parts_of(graph_))
+    for (const Part& part : parts_of(graph_)) {
       (part.artifact->target->has_fixed_archs ? fixed : selected).emplace_back(part.path);
+    }
     write_alias(std::string(parts_alias), selected);
     write_alias(std::string(fixed_parts_alias), fixed);
   }
@@ -195,8 +194,9 @@ class ManifestWriter {
         by_arch[artifact.output->arch->file_name].push_back(artifact.path);
         continue;
       }
-      for (const ArchFile& file : artifact.code_objects)
+      for (const ArchFile& file : artifact.code_objects) {
         by_arch[file.arch->file_name].push_back(file.path);
+      }
     }
     Strings all;
     for (const Target& target : project_.targets) {

@@ -9,8 +9,9 @@ Hash toolchain_key(const Recipe& recipe, const Toolchain& toolchain) {
   const auto mix = [&](Hash identity) { key = hash_of(to_hex(identity), key); };
   for (const Tool tool : recipe.tools) mix(toolchain.program(tool).identity);
   if (recipe.reads_device_libraries) mix(toolchain.device_libraries.identity);
-  if (recipe.action == "compile" || recipe.action == "precompile")
+  if (recipe.action == "compile" || recipe.action == "precompile") {
     mix(hash_of(toolchain.system_include_dirs));
+  }
   return key;
 }
 
@@ -35,32 +36,6 @@ ninja::Expression action_arguments(const Recipe& recipe, const Toolchain& toolch
     text += variables.at(static_cast<size_t>(argument.slot));
   }
   return {text};
-}
-
-Strings command_of(const Recipe& recipe, const Step& step) {
-  Strings command;
-  for (const Argument& argument : recipe.command) {
-    switch (argument.slot) {
-      case Slot::none:
-        command.push_back(argument.text);
-        break;
-      case Slot::inputs:
-        for (const std::string& input : step.inputs) command.push_back(argument.text + input);
-        break;
-      case Slot::output:
-        command.push_back(argument.text + step.output);
-        break;
-      case Slot::target_id:
-        command.push_back(argument.text + step.arch->text);
-        break;
-      case Slot::chip:
-        command.push_back(argument.text + step.arch->id.chip);
-        break;
-      case Slot::cuid:
-        command.push_back(argument.text + to_hex(step.cuid));
-    }
-  }
-  return command;
 }
 
 }  // namespace kgen

@@ -13,7 +13,4 @@ namespace kgen {
 ninja::Expression action_arguments(const Recipe& recipe, const Toolchain& toolchain,
                                    const std::string& build_dir);
 
-// The step's own command, as the action runs it.
-Strings command_of(const Recipe& recipe, const Step& step);
-
 }  // namespace kgen

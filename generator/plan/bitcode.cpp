@@ -46,8 +46,9 @@ void plan_library(Planner& planner, const Output& output) {
   }
   const auto versioned = std::ranges::find_if(modules, &Module::code_object_version);
   for (const Module& module : modules) {
-    if (versioned != modules.end())
+    if (versioned != modules.end()) {
       check_module_version(planner, module, versioned->code_object_version);
+    }
     append_new(planner.products(target).modules[unit.arch], module);
   }
   link(planner.path(output));

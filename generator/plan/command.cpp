@@ -17,8 +17,9 @@ std::string program_among_deps(Planner& planner, const Content& content, const A
     const Target& other = *dependency.target;
     if (other.kind != Kind::executable || other.name != name) continue;
     for (const Artifact& artifact : planner.artifacts_of(other)) {
-      if (artifact.output->arch == nullptr || artifact.output->arch == arch)
+      if (artifact.output->arch == nullptr || artifact.output->arch == arch) {
         return planner.layout.absolute(artifact.path);
+      }
     }
   }
   return {};
@@ -55,8 +56,9 @@ std::string find_command(Planner& planner, const Value& program) {
     Strings folders = split(planner.options.program_path, ":");
     folders.push_back(planner.toolchain.llvm_root + "/bin");
     for (const std::string& folder : folders) {
-      if (const std::optional<std::string> path = find_program(join_path(folder, name)))
+      if (const std::optional<std::string> path = find_program(join_path(folder, name))) {
         return *path;
+      }
     }
   }
   std::string hint = "install it, or write $(source_dir)/NAME for a script of the project";
@@ -70,8 +72,9 @@ std::string find_command(Planner& planner, const Value& program) {
 void add_dependency_outputs(Planner& planner, const Content& content, const Arch* arch,
                             Strings& inputs) {
   for (const Dependency& dependency : content.deps) {
-    if (dependency.named && dependency.target->is_per_arch())
+    if (dependency.named && dependency.target->is_per_arch()) {
       require_arch(planner, dependency, arch);
+    }
     for (const Artifact& artifact : planner.artifacts_of(*dependency.target)) {
       const Arch* own = artifact.output->arch;
       if (arch == nullptr || own == nullptr || own == arch) append_new(inputs, artifact.path);
@@ -108,9 +111,10 @@ void plan_run(Planner& planner, const Arch* arch) {
     append_new(inputs, planner.file(absolute_path(run[1]), program.where));
   }
   for (const std::string& output : outputs) {
-    if (has(inputs, output))
+    if (has(inputs, output)) {
       refuse(target.where, fmt::format("'{}' is an input and an output", output),
              "write to another file");
+    }
   }
 
   Recipe recipe{.action = "command", .title = "RUN"};
@@ -119,8 +123,9 @@ void plan_run(Planner& planner, const Arch* arch) {
     planner.graph.watched.emplace_back(parent_of(run[0]));
     recipe.options.push_back("program=" + to_hex(identity_of(run[0])));
   }
-  for (size_t index = 1; index < outputs.size(); ++index)
+  for (size_t index = 1; index < outputs.size(); ++index) {
     recipe.options.push_back("output=" + outputs[index]);
+  }
   if (const Value* depfile = settings.find("depfile")) {
     recipe.options.push_back("depfile=" + planner.layout.relative(normal_path(
                                               join_path(project.build_dir, depfile->text))));

@@ -16,8 +16,9 @@ constexpr int generic_code_object_version = 6;
 int default_version(const Toolchain& toolchain, const Arch& arch) {
   if (arch.id.is_generic()) return generic_code_object_version;
   const DeviceLibraries& libraries = toolchain.device_libraries;
-  if (libraries.problem || libraries.code_object_versions.empty())
+  if (libraries.problem || libraries.code_object_versions.empty()) {
     return toolchain.default_code_object_version;
+  }
   return std::min(toolchain.default_code_object_version,
                   std::ranges::max(libraries.code_object_versions));
 }
@@ -79,8 +80,9 @@ Strings compile_flags(Planner& planner, const CompileRequest& request, const Val
     append_new(flags, (path.starts_with('=') || path == "-" ? "-I./" : "-I") + path);
   };
   // For `.include`, which unlike `#include` does not look beside the source.
-  if (source.language == Language::assembly)
+  if (source.language == Language::assembly) {
     search(std::string(parent_of(source.path)), source.where);
+  }
   for (const Values* settings : {source.settings.get(), &passed}) {
     for (const Value& folder : settings->each("include_dirs")) search(folder.text, folder.where);
   }
@@ -125,8 +127,9 @@ CompileOptions options_for(Planner& planner, const CompileRequest& request,
 
 std::string precompile_obstacle(const Planner& planner, const CompileOptions& options) {
   if (planner.options.plain) return "--plain is set";
-  if (!planner.options.launcher.empty())
+  if (!planner.options.launcher.empty()) {
     return "a cache that hits needs none, and cannot check one";
+  }
   if (planner.options.remote) return "a remote worker has none";
   if (options.language != Language::hip) return "only HIP's headers are slow enough to gain";
   if (options.debug) return "'debug' would record other file names";
@@ -244,8 +247,9 @@ std::string plan_compile(Planner& planner, const CompileRequest& request) {
   const Source& source = request.source;
   const bool is_hip = source.language == Language::hip;
   if (is_hip) planner.require(planner.toolchain.hip.problem, source.where);
-  if (links_device_libraries(request))
+  if (links_device_libraries(request)) {
     require_device_libraries(planner, request, request.code_object_version);
+  }
   const Inherited& inherited = inherited_by(planner, planner.target(), request.arch);
   const Compilation& compilation = compilation_for(planner, request, inherited);
 

@@ -5,6 +5,7 @@
 
 #include <thread>
 
+#include "rules/recc.h"
 #include "rules/system/failure.h"
 #include "rules/system/paths.h"
 #include "rules/system/process.h"
@@ -26,8 +27,9 @@ bool ties_to_this_run(const Argument& argument) {
        "output-file", "-MJ", "-fembed-bitcode"});
   const std::string& text = argument.text;
   if (!text.starts_with('-') || text.starts_with("-D") || text.starts_with("-I") ||
-      text.starts_with("-ffile-prefix-map="))
+      text.starts_with("-ffile-prefix-map=")) {
     return false;
+  }
   return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
 }
 
@@ -50,8 +52,9 @@ bool has_known_inputs(const Recipe& recipe) {
 std::string release_option(const Recipe& recipe, const Toolchain& toolchain) {
   Hash key = 0;
   for (const Tool tool : recipe.tools) key = hash_of(to_hex(toolchain.program(tool).release), key);
-  if (recipe.reads_device_libraries)
+  if (recipe.reads_device_libraries) {
     key = hash_of(to_hex(toolchain.device_libraries.identity), key);
+  }
   return "release=" + to_hex(key);
 }
 
@@ -126,12 +129,6 @@ std::optional<std::string> find_in_path(Planner& planner, const std::string& nam
     if (auto path = find_program(join_path(folder, name))) return path;
   }
   return std::nullopt;
-}
-
-void require_remote_server() {
-  if (!environment_variable("RECC_SERVER").empty()) return;
-  throw Failure("--remote needs a server, and RECC_SERVER names none",
-                "export RECC_SERVER=grpc://HOST:PORT or unix:SOCKET, for kgen and for ninja");
 }
 
 void plan_distribution(Planner& planner) {

@@ -10,7 +10,4 @@ void plan_distribution(Planner& planner);
 // Searches the PATH that the build was first generated under.
 std::optional<std::string> find_in_path(Planner& planner, const std::string& name);
 
-// Throws a Failure unless the environment names one: recc would otherwise try a local port.
-void require_remote_server();
-
 }  // namespace kgen

@@ -18,13 +18,16 @@ std::string plan_fingerprint(Planner& planner) {
   std::string text =
       fmt::format("kgen version: {}\nvariant: '{}'\nLLVM version: {}\n", KGEN_VERSION,
                   planner.project.variant, fmt::join(toolchain.llvm_version, "."));
-  for (const auto& [name, value] : planner.project.options)
+  for (const auto& [name, value] : planner.project.options) {
     text += fmt::format("option {}: {:?}\n", name, value);
+  }
   text += fmt::format("description: {}\n", to_hex(planner.options.description_hash));
-  if (is_read(&Recipe::reads_hip_headers))
+  if (is_read(&Recipe::reads_hip_headers)) {
     text += fmt::format("HIP version: {}\n", fmt::join(toolchain.hip.version, "."));
-  if (is_read(&Recipe::reads_device_libraries))
+  }
+  if (is_read(&Recipe::reads_device_libraries)) {
     text += fmt::format("device libraries: {}\n", to_hex(toolchain.device_libraries.identity));
+  }
   planner.constant_file("fingerprint", text);
   return text;
 }

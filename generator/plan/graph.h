@@ -92,4 +92,10 @@ struct Graph {
   std::deque<Source> generated_sources;
 };
 
+// The step's own command, as the action runs it.
+Strings command_of(const Recipe& recipe, const Step& step);
+// As progress lines show it: the recipe's title, then the subject, such as "gfx90a k.hip".
+std::string step_name(const Step& step);
+void append_subject(std::string& text, const Step& step);
+
 }  // namespace kgen

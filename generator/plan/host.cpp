@@ -39,8 +39,9 @@ class HostPlanner {
         });
 
     Strings inputs;
-    for (const Source* source : host_sources())
+    for (const Source* source : host_sources()) {
       inputs.push_back(plan_object(*source, shares_device_code));
+    }
     for (const std::string& object : inputs) append_new(parts_.objects, object);
     for (const std::string& input : dependency_inputs) append_new(inputs, input);
     if (shares_device_code) plan_shared_device_code(inputs);
@@ -108,11 +109,13 @@ class HostPlanner {
       for (const Dependency& dependency : target_.content_for(unit.arch)->deps) {
         const Target& other = *dependency.target;
         if (!dependency.named ||
-            !is_among(other.kind, kinds_of(Kind::host_object, Kind::static_library)))
+            !is_among(other.kind, kinds_of(Kind::host_object, Kind::static_library))) {
           continue;
+        }
         const auto& host = planner_.products(other).host;
-        if (host.empty() || host.begin()->second.has_device_code)
+        if (host.empty() || host.begin()->second.has_device_code) {
           require_arch(planner_, dependency, unit.arch);
+        }
         append_new(dependencies, &other);
       }
     }
@@ -221,8 +224,9 @@ class HostPlanner {
     Strings files = generated != nullptr ? *generated : Strings();
     for (const Artifact& artifact : collect_artifacts(planner_, output_.arch)) {
       if (is_among(artifact.target->kind,
-                   kinds_of(Kind::code_object, Kind::bundle, Kind::executable)))
+                   kinds_of(Kind::code_object, Kind::bundle, Kind::executable))) {
         files.push_back(artifact.path);
+      }
     }
     return files.empty() ? nullptr : &planner_.graph.wait_lists.emplace_back(std::move(files));
   }

@@ -41,8 +41,9 @@ class Gatherer {
   Inherited gather() {
     for (const Dependency& dependency : content_.deps) take(dependency);
     Graph& graph = planner_.graph;
-    if (!settings_.items.empty())
+    if (!settings_.items.empty()) {
       result_.settings = &graph.inherited_settings.emplace_back(std::move(settings_));
+    }
     if (!waits_.empty()) result_.waits = &graph.wait_lists.emplace_back(std::move(waits_));
     return std::move(result_);
   }
@@ -70,8 +71,9 @@ class Gatherer {
       for (const Value& value : deeper.settings->items) add_setting(value);
     }
     if (other.kind != Kind::bitcode || arch_ == nullptr) return;
-    for (const Module& module : planner_.products(other).modules[arch_])
+    for (const Module& module : planner_.products(other).modules[arch_]) {
       append_new(result_.libraries, module);
+    }
   }
 
   // A dependency of which nothing arrives would show only as a missing kernel or symbol.
@@ -132,8 +134,9 @@ class Gatherer {
   }
 
   void add_setting(const Value& value) {
-    if (added_.insert(hash_of(value.text, hash_of(value.key->name))).second)
+    if (added_.insert(hash_of(value.text, hash_of(value.key->name))).second) {
       settings_.items.push_back(value);
+    }
   }
 
   Planner& planner_;
@@ -203,8 +206,9 @@ std::vector<Artifact> collect_artifacts(Planner& planner, const Arch* only) {
   const Target& target = planner.target();
   const auto takes = [&](const Dependency& dependency, const Arch* arch) {
     const Content* content = target.content_for(arch);
-    if (content == nullptr)
+    if (content == nullptr) {
       return !has(planner.project.selection, arch) && passes_filters(planner, *arch);
+    }
     return std::ranges::find(content->deps, dependency.target, &Dependency::target) !=
            content->deps.end();
   };
@@ -212,8 +216,9 @@ std::vector<Artifact> collect_artifacts(Planner& planner, const Arch* only) {
   for (const Dependency& dependency : target.content_for(only)->deps) {
     if (!dependency.named) continue;
     for (const Artifact& artifact : planner.artifacts_of(*dependency.target)) {
-      if (fits(*artifact.output, only) && takes(dependency, artifact.output->arch))
+      if (fits(*artifact.output, only) && takes(dependency, artifact.output->arch)) {
         artifacts.push_back(artifact);
+      }
     }
   }
   return artifacts;

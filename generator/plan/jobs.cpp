@@ -33,8 +33,9 @@ CiJob& lightest(std::vector<CiJob>& jobs) {
 std::map<const Arch*, size_t> count_compiles(const Graph& graph) {
   std::map<const Arch*, size_t> counts;
   for (const Step& step : graph.steps) {
-    if (step.compilation != nullptr && !step.compilation->options.for_host)
+    if (step.compilation != nullptr && !step.compilation->options.for_host) {
       ++counts[step.target->has_fixed_archs ? nullptr : step.arch];
+    }
   }
   return counts;
 }

@@ -50,8 +50,9 @@ class JoinPlanner {
       Ingredients ingredients;
       gather(*step, ingredients);
       // Prebuilt or unbundled code costs no compile, and may come from a bundle of the join.
-      if (ingredients.is_compiled)
+      if (ingredients.is_compiled) {
         replacements.emplace_back(step, take(part, *step, std::move(ingredients)));
+      }
     }
     if (!missing_.empty()) refuse_missing();
     for (auto& [step, replacement] : replacements) *step = std::move(replacement);
@@ -66,8 +67,9 @@ class JoinPlanner {
     }
     require_fingerprint(folder, fingerprint);
     JobFolder& job = jobs_.emplace_back(JobFolder{folder});
-    for (const ListedOutput& output : read_outputs_json(folder).outputs)
+    for (const ListedOutput& output : read_outputs_json(folder).outputs) {
       job.outputs.emplace(output.path, output);
+    }
     append(graph_.watched, {folder + "/outputs.json", folder + "/.kgen/files/fingerprint"});
   }
 

@@ -69,9 +69,10 @@ LlvmNeeds needs_of(const Project& project) {
 }
 
 LlvmBuild described_build(const Values& settings) {
-  if (settings.texts("source").size() > 1)
+  if (settings.texts("source").size() > 1) {
     refuse(settings.find("source")->where, "'source' takes one folder",
            "name the llvm-project folder alone");
+  }
   LlvmBuild build{.source = settings.text("source"),
                   .backends = settings.texts("backends"),
                   .projects = settings.texts("projects"),
@@ -90,8 +91,9 @@ LlvmBuild described_build(const Values& settings) {
     build.external_projects.emplace_back(value.name,
                                          absolute_path(join_path(parent_of(file), value.text)));
   }
-  for (const Value& value : settings.each("cmake_defines"))
+  for (const Value& value : settings.each("cmake_defines")) {
     build.cmake_defines.emplace_back(value.name, value.text);
+  }
   return build;
 }
 
@@ -116,8 +118,9 @@ std::string find_cmake(Planner& planner) {
 Recipe recipe_of(std::string_view title, const LlvmBuild& build,
                  const std::vector<Strings>& commands) {
   Recipe recipe{.action = "llvm-build", .title = title, .options = {"source=" + build.source}};
-  for (const auto& [name, folder] : build.external_projects)
+  for (const auto& [name, folder] : build.external_projects) {
     recipe.options.push_back("external=" + folder);
+  }
   if (build.tests) recipe.options.emplace_back("tests=on");
   for (const Strings& command : commands) {
     recipe.options.push_back(fmt::format("words={}", command.size()));
@@ -142,15 +145,17 @@ std::string own_toolchain_hint(const Planner& planner) {
 
 void plan_llvm_toolchain(Planner& planner) {
   const Target& target = planner.target();
-  if (target.settings().find("source") == nullptr)
+  if (target.settings().find("source") == nullptr) {
     refuse(target.where, fmt::format("'{}' has no 'source'", target.name),
            "name an llvm-project folder");
+  }
   const LlvmBuild build =
       with_defaults(described_build(target.settings()), needs_of(planner.project));
   const LlvmSource source = read_llvm_source(build.source);
   append(planner.graph.watched, source.watched);
-  for (const LlvmProblem& problem : check(build, source))
+  for (const LlvmProblem& problem : check(build, source)) {
     refuse(place_of(problem, target), problem.message, problem.hint);
+  }
 
   const Layout& layout = planner.layout;
   const std::string tree = layout.in_state("llvm/" + target.name);
@@ -165,8 +170,9 @@ void plan_llvm_toolchain(Planner& planner) {
                    {cache_file}, nullptr, tree + "/kgen-configured");
   configure.also_reads = planner.paths(target.settings(), "inputs");
   for (const Dependency& dependency : target.common->deps) {
-    for (const Artifact& artifact : planner.artifacts_of(*dependency.target))
+    for (const Artifact& artifact : planner.artifacts_of(*dependency.target)) {
       append_new(configure.also_reads, artifact.path);
+    }
   }
   Recipe recipe = recipe_of("LLVM", build, llvm_install_commands(build, source, places));
   recipe.options.push_back("installs=" + places.llvm_root());

@@ -9,6 +9,8 @@
 namespace kgen {
 
 struct PlanOptions {
+  // Why the manifest cannot name a path, or "".
+  std::string (*path_problem)(std::string_view) = nullptr;
   bool plain = false;
   // Where a `command`'s program is looked for.
   std::string program_path;

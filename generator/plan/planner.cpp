@@ -4,7 +4,6 @@
 
 #include <cctype>
 
-#include "generator/ninja/syntax.h"
 #include "rules/system/paths.h"
 
 namespace kgen {
@@ -36,10 +35,11 @@ void append_safe_name(std::string& path, std::string_view name) {
   }
 }
 
-void require_nameable(const std::string& path, Location where) {
-  const std::string problem = ninja::path_problem(path);
-  if (!problem.empty())
+void require_nameable(const PlanOptions& options, const std::string& path, Location where) {
+  const std::string problem = options.path_problem(path);
+  if (!problem.empty()) {
     refuse(where, fmt::format("Ninja cannot name the path {:?}: {}", path, problem), "rename it");
+  }
 }
 
 }  // namespace
@@ -95,8 +95,9 @@ const Rule* Planner::rule(Recipe recipe) {
   for (const Tool tool : recipe.tools) require(toolchain.program(tool).problem);
   const Hash hash = recipe.hash();
   const Rule*& known = rules_[hash];
-  if (known == nullptr)
+  if (known == nullptr) {
     known = &graph.rules.emplace_back(Rule{std::move(recipe), hash, graph.rules.size()});
+  }
   return known;
 }
 
@@ -130,8 +131,9 @@ const std::string& Planner::add(Step step, std::string_view extension) {
   // The name follows the first input, which equal steps have in common and their labels need not.
   std::string_view stem = step.inputs.empty() ? "" : stem_of(step.inputs[0]);
   const std::string id = to_hex(hash);
-  if (!step.inputs.empty() && step.inputs[0].starts_with(objects_folder_))
+  if (!step.inputs.empty() && step.inputs[0].starts_with(objects_folder_)) {
     stem = stem.substr(0, stem.find('-'));
+  }
   std::string& path = step.output;
   path.reserve(objects_folder_.size() + stem.size() + 40);
   path.append(objects_folder_)
@@ -163,9 +165,10 @@ bool Planner::is_fixed(const std::string& absolute) const {
 
 std::string Planner::path(const std::string& absolute, Location where) {
   std::string relative = is_fixed(absolute) ? absolute : layout.relative(absolute);
-  require_nameable(relative, where);
-  if (is_inside(absolute, project.build_dir) && !is_inside(project.source_dir, project.build_dir))
+  require_nameable(options, relative, where);
+  if (is_inside(absolute, project.build_dir) && !is_inside(project.source_dir, project.build_dir)) {
     return relative;
+  }
   if (!is_inside(absolute, project.source_dir) && !layout.is_system(absolute)) {
     graph.outer_paths.push_back(absolute);
   }
@@ -187,7 +190,7 @@ std::string Planner::file(const std::string& absolute, Location where) {
 
 std::string Planner::path(const Output& output) const {
   std::string spelled = build_prefix_ + output.path;
-  require_nameable(spelled, output.where);
+  require_nameable(options, spelled, output.where);
   return spelled;
 }
 
@@ -197,8 +200,9 @@ const std::string& Planner::label_of(const Source& source) {
 }
 
 std::string Planner::portable(const std::string& text, bool is_path) const {
-  if (!is_path)
+  if (!is_path) {
     return replace_all(replace_all(text, project.build_dir, "$B"), project.source_dir, "$S");
+  }
   if (is_inside(text, project.build_dir) && !is_inside(project.source_dir, project.build_dir)) {
     return relative_path(text, project.build_dir);
   }

@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "generator/plan/plan.h"
+#include "rules/foreign_ir.h"
 #include "rules/includes/leading_includes.h"
 
 namespace kgen {
@@ -113,6 +114,7 @@ class Planner {
   std::map<CompilationKey, const Compilation*> compilations;
   std::map<std::pair<const Values*, size_t>, const Rule*> link_rules;
   // By path, so that each file is read once.
+  std::map<std::string, ForeignIr> foreign_ir;
   std::map<std::string, std::optional<std::vector<TargetId>>> prebuilt_ids;
 
  private:

@@ -99,12 +99,14 @@ class HeaderPlanner {
       step.urgency += chain.cost + (for_host ? header_cost::wrapper : 0);
     }
     for (auto& [pass, tree] : trees) {
-      for (int overhead = header_cost::step; choose(tree, overhead) > most_precompiled_headers;)
+      for (int overhead = header_cost::step; choose(tree, overhead) > most_precompiled_headers;) {
         overhead *= 2;
+      }
       for (TreeNode& node : tree) add_step(node);
     }
-    for (size_t index = 0; index < compiles.size(); ++index)
+    for (size_t index = 0; index < compiles.size(); ++index) {
       compiles[index]->precompiled = leaves[index]->step;
+    }
   }
 
  private:
@@ -246,8 +248,9 @@ class HeaderPlanner {
     Strings headers;
     for (size_t index = 0; index < node.depth; ++index) {
       append(needed, chain.links[index].flags);
-      if (index >= (above != nullptr ? above->depth : 1))
+      if (index >= (above != nullptr ? above->depth : 1)) {
         headers.push_back(chain.links[index].header);
+      }
     }
     CompileOptions options = chain.group->options;
     options.flags.clear();

@@ -57,8 +57,9 @@ std::string plan_ready_code(Planner& planner, const Unit& unit, std::string outp
   for (const Source* source : unit.sources) {
     const auto ids = prebuilt_ids(planner, *source);
     if (ids &&
-        std::ranges::none_of(*ids, [&](const TargetId& id) { return id.serves(unit.arch->id); }))
+        std::ranges::none_of(*ids, [&](const TargetId& id) { return id.serves(unit.arch->id); })) {
       continue;
+    }
     if (chosen != nullptr) {
       refuse(source->where, fmt::format("two sources hold linked code for {}", unit.arch->text),
              "keep one, or set 'per_source: true'");
@@ -67,8 +68,9 @@ std::string plan_ready_code(Planner& planner, const Unit& unit, std::string outp
   }
   if (chosen == nullptr) return {};
   std::string path = planner.file(chosen->path, chosen->where);
-  if (chosen->language == Language::bundle)
+  if (chosen->language == Language::bundle) {
     return plan_unbundle(planner, path, unit.arch, std::move(output));
+  }
   return add_checked(planner, {.action = "code-object", .title = "COPY"}, std::move(path),
                      unit.arch, std::move(output));
 }

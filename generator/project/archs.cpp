@@ -28,8 +28,9 @@ bool selects(const std::string& pattern, const TargetId& id) {
 ArchTable::ArchTable(const Values& top, std::vector<Value> features, const Toolchain& toolchain,
                      Diagnostics& diagnostics)
     : top_(top), features_(std::move(features)), toolchain_(toolchain), diagnostics_(diagnostics) {
-  for (const Value& member : top.each("families"))
+  for (const Value& member : top.each("families")) {
     families_[lowercase(member.name)].push_back(member);
+  }
   for (const Value& rule : top.each("fold")) {
     if (!lowercase(rule.name).ends_with("-generic")) {
       diagnostics.error(rule.name_where, fmt::format("'{}' is not a generic target", rule.name),

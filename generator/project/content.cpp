@@ -85,8 +85,9 @@ class ContentBuilder {
         continue;
       }
       has_only = has_only || written.key == "only_archs";
-      if (table.matches(*pattern, *scope_.arch))
+      if (table.matches(*pattern, *scope_.arch)) {
         (written.key == "only_archs" ? wanted : skipped) = true;
+      }
     }
     return (wanted || !has_only) && !skipped;
   }

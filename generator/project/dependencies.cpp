@@ -74,8 +74,9 @@ class Linker {
 
   void link_files(const Target& target, Content& content) {
     const auto link = [&](const std::string& path, Location where) {
-      if (const Target* maker = files_.find_input(path, where))
+      if (const Target* maker = files_.find_input(path, where)) {
         depend(content, {maker, where, false});
+      }
     };
     const auto link_settings = [&](const Values& settings) {
       for (const Value& input : settings.each("inputs")) link(input.text, input.where);

@@ -66,8 +66,9 @@ void Description::add_file(const std::string& path, SourceFile source, const Pro
     reading_.lost_declaration = true;
   }
   append(top_.items, file.block.values.items);
-  for (const Value& import : file.block.values.each("imports"))
+  for (const Value& import : file.block.values.each("imports")) {
     import_file(import, file, diagnostics);
+  }
 }
 
 void Description::import_file(const Value& import, const ProjectFile& importer,

@@ -97,16 +97,18 @@ void check_standards(const Target& target, const Content& content, Diagnostics& 
                       "write c++NN for HIP and C++, cNN for C, and CLN.N for OpenCL");
   };
   for (const Value& standard : content.settings->each("std")) {
-    if (!is_specific(standard) || &content != target.common.get() || content.sources.empty())
+    if (!is_specific(standard) || &content != target.common.get() || content.sources.empty()) {
       continue;
+    }
     check(standard, std::ranges::any_of(content.sources, [&](const Source& source) {
             return standard_fits(standard.text, source.language);
           }));
   }
   for (const Source& source : content.sources) {
     for (const Value& standard : source.settings->each("std")) {
-      if (standard.place == places::source)
+      if (standard.place == places::source) {
         check(standard, standard_fits(standard.text, source.language));
+      }
     }
   }
 }
@@ -159,8 +161,9 @@ bool has_anywhere(const Block& block, Key key) {
 }
 
 void check_keys(const Block& block, Kind kind, Diagnostics& diagnostics) {
-  for (const Value& value : block.values.items)
+  for (const Value& value : block.values.items) {
     check_fits_kind(value.key, value.where, kind, diagnostics);
+  }
   for (const Block& child : block.children) {
     check_fits_kind(child.key, child.where, kind, diagnostics);
     if (child.key != "public") check_keys(child, kind, diagnostics);

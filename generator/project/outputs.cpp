@@ -152,8 +152,9 @@ class OutputNamer {
     const bool is_in_bin =
         target_.kind == Kind::executable && scope_.target.values.find("output") == nullptr;
     Strings said = is_in_bin ? Strings{"bin"} : Strings();
-    if (const Arch* arch = output.arch; arch != nullptr && scope_.consulted_arch)
+    if (const Arch* arch = output.arch; arch != nullptr && scope_.consulted_arch) {
       append(said, {arch->file_name, arch->text, arch->id.chip, arch->alias});
+    }
     output.install_path = installed_path(normal_path(folder->text), output.path, said);
     if (const Value* component = install.values.find("component")) {
       if (const std::optional<Value> name = expand(*component)) target_.component = name->text;

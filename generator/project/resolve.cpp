@@ -32,8 +32,9 @@ void resolve_options(Resolution& resolution, const Strings& assignments) {
   for (const ProjectFile& file : resolution.description.files()) {
     for (const Block& option : file.block.each("options")) {
       const auto [first, is_new] = resolution.options.emplace(option.name, &option);
-      if (!is_new)
+      if (!is_new) {
         report_twice("option", option.name, option.where, first->second->where, diagnostics);
+      }
       if (option.values.find("default") == nullptr) {
         diagnostics.error(option.where, fmt::format("option '{}' has no default", option.name),
                           "add 'default: VALUE'");
@@ -75,8 +76,9 @@ void resolve_pools(Resolution& resolution) {
   std::map<std::string, Location> declared;
   for (const Value& pool : resolution.description.top().each("pools")) {
     const auto [first, is_new] = declared.emplace(pool.name, pool.name_where);
-    if (!is_new)
+    if (!is_new) {
       report_twice("pool", pool.name, pool.name_where, first->second, resolution.diagnostics);
+    }
     if (pool.name == "console" || !is_identifier(replace_all(pool.name, "-", "_"))) {
       resolution.diagnostics.error(pool.name_where,
                                    fmt::format("a pool cannot be named '{}'", pool.name),
@@ -90,8 +92,9 @@ void resolve_selection(Resolution& resolution, const std::optional<Strings>& cho
   const Values& top = resolution.description.top();
   std::vector<Value> features;
   if (resolution.variant != nullptr) {
-    for (const Value& feature : resolution.variant->values.each("features"))
+    for (const Value& feature : resolution.variant->values.each("features")) {
       features.push_back(feature);
+    }
   }
   Project& project = resolution.project;
   project.arch_table =
@@ -113,8 +116,9 @@ class TargetResolver {
   void resolve(const ProjectFile& file) {
     defaults_.clear();
     for (const ProjectFile* outer = &file; outer != nullptr; outer = outer->importer) {
-      for (const Block& block : outer->block.each("defaults"))
+      for (const Block& block : outer->block.each("defaults")) {
         defaults_.insert(defaults_.begin(), &block);
+      }
     }
     for (const Block& block : file.block.each("defaults")) check_general_block(block, diagnostics_);
     for (const Block& block : file.block.each("targets")) {
@@ -199,7 +203,7 @@ class TargetResolver {
     for (const Value& value : block.values.items) {
       const std::string text = replace_all(value.text, "$$", "");
       const bool names_arch =
-          value.name == "arch" || value.key == "archs" ||
+          value.name == "arch" || value.key == "archs" || value.key == "archs" ||
           std::ranges::any_of(
               Strings{"arch", "chip", "target_id", "arch_name"}, [&](const auto& name) {
                 return contains(text, "$(" + name + ")") && !resolution_.options.contains(name);

@@ -127,8 +127,9 @@ std::optional<std::string> substitute(Scope& scope, const Value& value) {
       continue;
     }
     const size_t close = rest.find(')');
-    if (close == std::string_view::npos)
+    if (close == std::string_view::npos) {
       throw Failure("'$(' is never closed", "write $$ for a dollar");
+    }
     const auto found = look_up(scope, std::string(rest.substr(2, close - 2)), value.where);
     complete = complete && found;
     if (result.size() <= bounds::value_bytes) result += found.value_or("");

@@ -101,8 +101,9 @@ class Auditor {
     };
     add(file_name_of(path), {.used = path});
     const std::string text = try_read_file(path).value_or("");
-    for (const std::string_view name : passages(text, "../", "\">\n"))
+    for (const std::string_view name : passages(text, "../", "\">\n")) {
       add(file_name_of(name), {.counts_anywhere = true});
+    }
     for (const std::string_view test : passages(text, "__has_", ")\n")) {
       if (!test.starts_with("__has_include") && !test.starts_with("__has_embed")) continue;
       for (const std::string& word : split(test, "<>\"/")) add(word, {});

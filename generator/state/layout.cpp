@@ -68,8 +68,9 @@ void Layout::save() const {
   Strings fields{ninja_dir, build_dir, source_dir};
   append(fields, system_dirs);
   write_if_changed(build_dir + "/.kgen/layout", join(fields, std::string_view("\0", 1)));
-  if (source_root() == in_state(source_link))
+  if (source_root() == in_state(source_link)) {
     link_to(source_dir, join_path(ninja_dir, source_root()));
+  }
 }
 
 Layout Layout::load(const std::string& build_dir) {

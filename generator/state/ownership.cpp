@@ -56,8 +56,9 @@ void Ownership::retire(std::string_view output) const {
   remove_file(path + ".kgen-deps");
   remove_file(record_file);
   std::string_view folder = parent_of(output);
-  while (!folder.empty() && rmdir(join_path(layout_.build_dir, folder).c_str()) == 0)
+  while (!folder.empty() && rmdir(join_path(layout_.build_dir, folder).c_str()) == 0) {
     folder = parent_of(folder);
+  }
 }
 
 void Ownership::take_over() const {

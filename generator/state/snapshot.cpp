@@ -42,8 +42,9 @@ Snapshot::Listing Snapshot::read(const std::string& folder, bool lists_files) {
   std::set<std::string> targets;
   for (const FolderEntry& entry : list_folder(folder)) {
     if (entry.is_folder && !entry.name.starts_with('.')) listing.names += "\t" + entry.name + "/";
-    if (entry.is_link && !entry.is_folder)
+    if (entry.is_link && !entry.is_folder) {
       targets.emplace(parent_of(real_path(join_path(folder, entry.name))));
+    }
     if (entry.is_folder || !lists_files) continue;
     listing.names += entry.name + "/";
     if (!old_names.contains(entry.name)) added_files_.push_back(join_path(folder, entry.name));
@@ -103,8 +104,9 @@ bool Snapshot::was_disturbed(FileTime time) const {
 
 Strings Snapshot::folders() const {
   Strings names;
-  for (const auto& [folder, listing] : now_)
+  for (const auto& [folder, listing] : now_) {
     names.push_back(folder.ends_with("/.") ? normal_path(folder) : folder);
+  }
   return names;
 }
 

@@ -36,8 +36,9 @@ bool is_library_header(const std::string& header) {
 
 TextSize TextSize::of(std::string_view text) {
   TextSize size{.bytes = text.size()};
-  for (size_t at = 0; (at = text.find("template", at)) != std::string_view::npos; ++at)
+  for (size_t at = 0; (at = text.find("template", at)) != std::string_view::npos; ++at) {
     ++size.templates;
+  }
   constexpr std::string_view include = "#include ";
   for (size_t at = 0; (at = text.find(include, at)) != std::string_view::npos;) {
     at += include.size();
@@ -59,8 +60,9 @@ SearchPath SearchPath::of(const Strings& flags) {
   for (const Strings& group : group_flags(flags)) {
     const std::string& flag = group[0];
     if (flag.starts_with("-I")) path.project.push_back(flag.substr(2));
-    if (flag.starts_with("-isystem"))
+    if (flag.starts_with("-isystem")) {
       path.system.push_back(group.size() > 1 ? group[1] : flag.substr(8));
+    }
   }
   return path;
 }
@@ -185,8 +187,9 @@ void IncludeScanner::collect(const std::string& includer, const Strings& operand
     if (header.empty()) return;
     if (has(headers, header)) continue;
     if (!is_system_header(header)) {
-      if (header.find_first_of("\"\\") != std::string::npos || !can_precede(header, open, path))
+      if (header.find_first_of("\"\\") != std::string::npos || !can_precede(header, open, path)) {
         return;
+      }
       const File& file = header_file(header);
       open.push_back(header);
       collect(header,

@@ -93,8 +93,9 @@ void collect_words(std::string_view text, Words& words) {
   std::string word;
   while (const std::optional<SourceLine> line = reader.next()) {
     std::string_view rest = line->text;
-    if (line->directive.starts_with("include") || line->directive == "embed")
+    if (line->directive.starts_with("include") || line->directive == "embed") {
       collect_path(rest, words);
+    }
     Strings parameters;
     const size_t name_size = first_word(rest).size();
     if (line->directive == "define" && rest.substr(name_size).starts_with('(')) {

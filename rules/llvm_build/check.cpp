@@ -146,8 +146,9 @@ std::vector<LlvmProblem> check(const LlvmBuild& build, const LlvmSource& source)
   check_external_projects(build, source, problems);
   // LLVM pastes the vendor into a C string, on a compiler's command line.
   check_text("vendor", std::nullopt, build.vendor, ";\"\\", problems);
-  for (size_t i = 0; i < build.rpath.size(); ++i)
+  for (size_t i = 0; i < build.rpath.size(); ++i) {
     check_text("rpath", i, build.rpath[i], ";", problems);
+  }
   check_debugging(build, problems);
   check_defines(build.cmake_defines, problems);
   return problems;

@@ -50,8 +50,9 @@ Strings enabled_projects(const LlvmBuild& build, const LlvmSource& source) {
 
 Strings install_components(const LlvmBuild& build, const LlvmSource& source) {
   Strings components;
-  for (const std::string& tool : build.tools)
+  for (const std::string& tool : build.tools) {
     append_new(components, source.tools.at(tool).component);
+  }
 
   Strings installed = projects_of_tools(build, source);
   append(installed, whole_projects(build, source));

@@ -93,8 +93,9 @@ void put_to_trial(Candidate& candidate) {
       trial.include_dirs.empty() ? probe_cxx_include_dirs(compiler) : trial.include_dirs;
   toolchain.code_object_versions = versions.get();
   toolchain.chips = chips.get();
-  for (Chip& chip : toolchain.chips)
+  for (Chip& chip : toolchain.chips) {
     chip.has_device_library = has_library_for(libraries, chip.name);
+  }
   if (toolchain.chips.empty()) {
     compiler.problem = {fmt::format("'{}' has no AMDGPU back end", compiler.path),
                         "pass --llvm-path with an LLVM whose LLVM_TARGETS_TO_BUILD has AMDGPU"};

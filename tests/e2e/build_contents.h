@@ -21,8 +21,9 @@ inline BuildContents contents_of(const Folder& space, const std::string& folder 
   const std::string root = space.path(folder);
   for (const auto& entry : std::filesystem::recursive_directory_iterator(root)) {
     const std::string name = relative_path(entry.path().string(), root);
-    if (entry.is_regular_file() && !contains(name, ".kgen") && !has(bookkeeping, name))
+    if (entry.is_regular_file() && !contains(name, ".kgen") && !has(bookkeeping, name)) {
       contents[name] = hash_of(space.read(entry.path().string()));
+    }
   }
   REQUIRE(!contents.empty());
   return contents;
@@ -60,8 +61,9 @@ inline unsigned number_from_environment(const char* name, unsigned otherwise) {
 inline void replace_by_older(const Folder& space, const std::string& name, std::string_view text) {
   const std::string draft = space.path(name + ".new");
   space.write(draft, text);
-  if (space.exists(name))
+  if (space.exists(name)) {
     std::filesystem::permissions(draft, std::filesystem::status(space.path(name)).permissions());
+  }
   std::filesystem::last_write_time(
       draft, std::filesystem::last_write_time(draft) - std::chrono::hours(24 * 365));
   space.rename(draft, name);

@@ -51,8 +51,9 @@ TEST_CASE("bitcode links under a build folder whose paths overflow a command lin
   const Workspace space;
   const std::string prefix = join(Strings(12, std::string(240, 'd')), "/");
   const size_t count = longest_argument / prefix.size() + 2;
-  for (size_t index = 0; index < count; ++index)
+  for (size_t index = 0; index < count; ++index) {
     space.write(fmt::format("src/{}.c", index), c_function(fmt::format("f{}", index), "1"));
+  }
   space.write("kgen.yaml", "archs: gfx90a\ntargets:\n  lib: {kind: bitcode, sources: src/*.c}\n");
   space.generate({"--subninja", prefix});
   space.build({"-f", prefix + "/build.ninja"});
@@ -63,8 +64,9 @@ TEST_CASE("a compile takes more defines than a command line holds") {
   const Workspace space;
   Strings defines;
   const std::string padding(200, 'x');
-  while (defines.size() * padding.size() < longest_argument)
+  while (defines.size() * padding.size() < longest_argument) {
     defines.push_back(fmt::format("D{}={}", defines.size(), padding));
+  }
   space.write("k.c", c_kernel("k", "sizeof LAST * 0x100"));
   space.make("archs: gfx90a\ntargets:\n  k:\n    kind: code_object\n    sources: k.c\n" +
              fmt::format(R"(    defines: [{}, 'LAST="a \\ $$''b"'])", join(defines, ", ")));
@@ -90,8 +92,9 @@ targets:
   space.build({"-j32"});
   int running = 0;
   int most = 0;
-  for (const std::string& event : split(space.read("out/log"), "\n"))
+  for (const std::string& event : split(space.read("out/log"), "\n")) {
     most = std::max(most, running += event == "+" ? 1 : -1);
+  }
   CHECK(most == 2);
 }
 

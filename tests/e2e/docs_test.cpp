@@ -52,14 +52,16 @@ class StandIns {
 
   void add_for(const Block& block, std::multimap<std::string, std::string> variables = {}) const {
     for (const Value& axis : block.values.each("matrix")) variables.emplace(axis.name, axis.text);
-    for (const Block& option : block.each("options"))
+    for (const Block& option : block.each("options")) {
       variables.emplace(option.name, option.values.text("default"));
+    }
     for (const Value& value : block.values.items) {
       const std::string text = replace_all(value.text, "$(source_dir)", ".");
       Strings paths{text};
       for (const auto& [name, filling] : variables) {
-        for (const std::string& path : Strings(paths))
+        for (const std::string& path : Strings(paths)) {
           append_new(paths, replace_all(path, "$(" + name + ")", filling));
+        }
       }
       for (const std::string& path : paths) {
         if (!contains(path, "$") && !path.starts_with('/')) add(value, path);

@@ -163,11 +163,49 @@ TEST_CASE("OpenCL 2.0 gives a version 4 code object for each file and chip") {
   }
 }
 
+TEST_CASE("the oldest supported LLVM builds each pipeline") {
+  const Workspace space;
+  space.copy_example("merged");
+  space.write("k.hip",
+              "#include <hip/hip_runtime.h>\n" + hip_kernel("k") + std::string(20'000, '\n'));
+  space.write("k.c", c_kernel("k"));
+  space.write("k.cl", "kernel void k(global float* x) { x[get_global_id(0)] = exp(*x); }\n");
+  space.make(R"(archs: gfx90a:xnack-
+defaults: {include_dirs: mailbox}
+targets:
+  library: {kind: bitcode, sources: mailbox/mailbox.hip}
+  merged: {kind: code_object, pipeline: merged, sources: mailbox_test.hip, deps: library}
+  host: {kind: host_object, rdc: true, sources: [mailbox_test.hip, mailbox/mailbox.hip]}
+  direct: {kind: host_object, sources: k.hip}
+  lto: {kind: code_object, pipeline: lto, minimize: true, std: c23, sources: k.c}
+  opencl: {kind: code_object, sources: k.cl}
+)",
+             {"--llvm-path=/usr/lib/llvm-16"});
+  const std::string folder = "out/gfx90a-xnack-/";
+  CHECK_HAS(space.read(folder + "opencl.hsaco"), "LLD 16");
+  CHECK(space.kernels(folder + "merged.hsaco") == Strings{"post_until_full"});
+  CHECK(space.kernels(space.unbundle("out/host.o", "gfx90a:xnack-")) == Strings{"post_until_full"});
+  CHECK(space.kernels(space.unbundle("out/direct.o", "gfx90a:xnack-")) == Strings{"k"});
+  CHECK(space.kernels(folder + "lto.hsaco") == Strings{"k"});
+  CHECK(space.target_id(folder + "lto.hsaco") == "gfx90a:xnack-");
+}
+
+TEST_CASE("a target ID reaches the metadata as written, and never becomes a generic one") {
+  const Workspace space(current());
+  space.write("k.c", c_kernel("k"));
+  space.make(
+      "archs: [gfx942:sramecc+:xnack-, gfx1100]\ntargets:\n  k: {kind: bundle, sources: k.c}\n");
+  const Strings ids{"gfx1100", "gfx942:sramecc+:xnack-"};
+  CHECK(space.bundle_ids("out/k.hipfb") == ids);
+  for (const std::string& id : ids) CHECK(space.target_id(space.unbundle("out/k.hipfb", id)) == id);
+}
+
 TEST_CASE("names that hand-written builds confuse stay apart, and an unresolved call fails") {
   const Workspace space;
   const Strings files{"a/b.c", "a_b.c", "x/ctx.c", "y/ctx.c"};
-  for (size_t index = 0; index < files.size(); ++index)
+  for (size_t index = 0; index < files.size(); ++index) {
     space.write(files[index], c_kernel("k" + std::to_string(index), "VALUE"));
+  }
   space.make(
       "archs: gfx90a\ntargets:\n  k: {kind: code_object, pipeline: lto, sources: ['**/*.c'], "
       "flags: -DVALUE=1}\n");

@@ -105,8 +105,9 @@ TEST_CASE("list recalls the project and toolchain of any kind of build folder") 
   space.generate({"it's $here", "--arch=gfx950"});
   space.generate({"it's $here", "--arch=gfx950", "-B", "parent", "--subninja=gpu"});
   space.must({kgen_program(), "it's $here", "--arch=gfx950", current().options[0]});
-  for (const char* folder : {"out", "parent/gpu", "build", "."})
+  for (const char* folder : {"out", "parent/gpu", "build", "."}) {
     CHECK_HAS(space.must({kgen_program(), "list", "-B", folder}), "gfx950/k.hsaco");
+  }
 }
 
 TEST_CASE("describe prints the commands that build the target, shared steps included") {
@@ -125,15 +126,17 @@ targets:
 
   const std::string built = space.read("out/gfx90a/second.hsaco");
   space.remove("out/gfx90a/second.hsaco");
-  for (const std::string& line : starting_with(split(text, "\n"), "  command: "))
+  for (const std::string& line : starting_with(split(text, "\n"), "  command: ")) {
     space.must({"sh", "-c", "cd out && " + line.substr(line.find(':') + 1)});
+  }
   CHECK(space.read("out/gfx90a/second.hsaco") == built);
 }
 
 TEST_CASE("describe names each source's precompiled header, or why it has none") {
   const Workspace space;
-  for (const std::string name : {"a", "b", "c"})
+  for (const std::string name : {"a", "b", "c"}) {
     space.write(name + ".hip", "#include <hip/hip_runtime.h>\n" + hip_kernel(name));
+  }
   space.write("kgen.yaml", R"(archs: gfx90a
 targets:
   k: {kind: code_object, sources: [a.hip, b.hip, {path: c.hip, debug: true}]}

@@ -74,8 +74,9 @@ targets:
   CHECK_HAS(instructions_of(space, code), "0x777");
   const Strings counters = symbols_with(space, code, "counter");
   CHECK(counters.size() == 2);
-  for (const std::string& name : counters)
+  for (const std::string& name : counters) {
     CHECK(contains(space.section("out/bin/app", ".rodata"), name + '\0'));
+  }
 
   // Another build system can link the archive as it is.
   space.write("user.c",
@@ -138,8 +139,10 @@ targets:
     const auto built = space.output_hashes();
     const auto check_round_trip = [&] {
       const auto hashes = space.output_hashes();
-      for (const std::string arch : {"gfx90a-xnack-", "gfx90a-xnack+", "gfx11-generic", "gfx1100"})
+      for (const std::string arch :
+           {"gfx90a-xnack-", "gfx90a-xnack+", "gfx11-generic", "gfx1100"}) {
         CHECK(hashes.at(arch + "/back.hsaco") == built.at(arch + "/k.hsaco"));
+      }
     };
     check_round_trip();
     space.write("shipped.hipfb", space.read("out/packed.hipfb"));

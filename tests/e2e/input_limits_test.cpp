@@ -132,8 +132,9 @@ TEST_CASE("limits on what the files expand to") {
   work.refuses(
       head + target("k$(A)_$(B)", matrix(200, 100) + ", defines: " + std::string(90'000, 'x')),
       "settings expand past the limit of 384 MiB");
-  for (size_t number = 0; number < 500; ++number)
+  for (size_t number = 0; number < 500; ++number) {
     write_file(work.path(fmt::format("{}.c", number)), "");
+  }
   work.refuses(
       "archs: gfx900 gfx902 gfx904 gfx906 gfx908 gfx909 gfx90a gfx90c gfx1010 gfx1030\n"
       "targets:\n  k$(A): {kind: bundle, sources: '*.c', " +

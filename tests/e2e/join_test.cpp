@@ -127,8 +127,9 @@ targets:
   linked: {kind: static_library, rdc: true, sources: [a.hip, b.hip]}
 )");
   space.write("common.h", "#include <hip/hip_runtime.h>\n#define VALUE 1\n");
-  for (const std::string name : {"a", "b"})
+  for (const std::string name : {"a", "b"}) {
     space.write(name + ".hip", "#include \"common.h\"\n" + hip_kernel(name, "VALUE"));
+  }
   CHECK(starting_with(check_join_equals_whole(space), "TAKE").size() == 6);
   CHECK(space.kernels(space.unbundle("out/apart.o", "gfx906")) == Strings{"a"});
 

@@ -121,9 +121,15 @@ TEST_CASE("prebuilt bitcode and objects link in, but not those of another chip o
     space.make(one_target(keys(input)));
     CHECK_HAS(instructions_of(space, "out/gfx90a/k.hsaco"), "0x1234");
   }
-  CHECK_HAS(failure_of(space, one_target(keys("f.bc"), "gfx908")), "gfx90a, not gfx908");
-  CHECK_HAS(failure_of(space, one_target(keys("f.bc", 4))), "code object version 5");
-  CHECK_HAS(failure_of(space, one_target(keys("f.o"), "gfx908")), "incompatible");
+  CHECK_HAS(space.refusal(one_target(keys("f.bc"), "gfx908")), "gfx90a, not gfx908");
+  CHECK_HAS(space.refusal(one_target(keys("f.bc", 4))), "code object version 5");
+  CHECK_HAS(space.refusal(one_target(keys("f.o"), "gfx908")), "gfx90a, not gfx908");
+
+  // A file that is overwritten later is checked as it is compiled.
+  space.make(one_target(keys("f.bc")));
+  compile_device_code(space, "gfx908", to_bitcode, "other.bc", stock());
+  space.write("f.bc", space.read("other.bc"));
+  CHECK_HAS(space.try_build().output, "gfx908, not gfx90a");
 }
 
 TEST_CASE("a library without a version links into versions 5 and 6, also as a prebuilt file") {
@@ -179,8 +185,9 @@ targets:
 )");
   CHECK_HAS(space.symbols("out/gfx90a-xnack-/lib.bc"), "W f\n");
   for (const std::string way : {"first_", "dep_"}) {
-    for (const char* pipeline : {"direct", "lto", "merged"})
+    for (const char* pipeline : {"direct", "lto", "merged"}) {
       CHECK_HAS(instructions_of(space, "out/gfx90a-xnack-/" + way + pipeline + ".hsaco"), "0x1234");
+    }
   }
 }
 

@@ -12,8 +12,9 @@ namespace {
 class CompilerCache {
  public:
   explicit CompilerCache(bool is_ccache) : program_(is_ccache ? "ccache" : farm_tool("sccache")) {
-    if (!is_ccache)
+    if (!is_ccache) {
       server_.start({"env", "SCCACHE_START_SERVER=1", "SCCACHE_NO_DAEMON=1", program_});
+    }
   }
 
   Strings option() const { return {"--launcher", program_}; }
@@ -102,8 +103,9 @@ targets:
 
 TEST_CASE("a second checkout hits, gives the same bytes, and still follows its headers") {
   const bool is_ccache = pick_ccache();
-  for (const TestToolchain& toolchain : both_toolchains())
+  for (const TestToolchain& toolchain : both_toolchains()) {
     check_second_checkout(toolchain, is_ccache);
+  }
 }
 
 TEST_CASE("a cache follows the files that it would overlook by itself") {

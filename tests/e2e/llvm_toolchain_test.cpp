@@ -22,13 +22,15 @@ struct LlvmWorkspace : Workspace {
   LlvmWorkspace() {
     add("llvm", top_file);
     add("llvm/tools", "");
-    for (const std::string name : {"llvm-link", "opt", "llvm-objcopy", "llvm-ar"})
+    for (const std::string name : {"llvm-link", "opt", "llvm-objcopy", "llvm-ar"}) {
       add("llvm/tools/" + name, "add_llvm_tool(" + name + ")");
+    }
     add("clang/tools/driver", "add_clang_tool(clang a.cpp)");
     add("clang/tools/bundler", "add_clang_tool(clang-offload-bundler a.cpp)");
     add("lld/tools/lld", "add_lld_tool(lld)\nset(LLD_SYMLINKS_TO_CREATE ld.lld)");
-    for (const char* folder : {"clang", "lld", "llvm/lib/Target/AMDGPU", "llvm/lib/Target/X86"})
+    for (const char* folder : {"clang", "lld", "llvm/lib/Target/AMDGPU", "llvm/lib/Target/X86"}) {
       add(folder, "");
+    }
     write("source/llvm/cmake/config.guess", "echo x86_64-unknown-linux-gnu");
     write("source/llvm/program.txt", "one ");
     write("k.c", c_kernel("k"));
@@ -84,8 +86,9 @@ TEST_CASE("the default tools are those that the project's steps run") {
   };
   const std::string direct = cache_for("kind: code_object");
   CHECK_HAS(direct, "lld");
-  for (const char* tool : {"llvm-link", ";opt", "bundler", "objcopy", "llvm-ar", "Native"})
+  for (const char* tool : {"llvm-link", ";opt", "bundler", "objcopy", "llvm-ar", "Native"}) {
     CHECK_LACKS(direct, tool);
+  }
   const std::string merged = cache_for("kind: bundle, pipeline: merged");
   for (const char* tool : {"llvm-link", ";opt", "bundler"}) CHECK_HAS(merged, tool);
   const std::string host = cache_for("kind: static_library");

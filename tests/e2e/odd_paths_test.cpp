@@ -102,8 +102,9 @@ TEST_CASE("a tab or a line break in a path is refused by name") {
     const auto project = [](const std::string& keys) {
       return fmt::format("archs: gfx90a\ntargets:\n  k: {{kind: code_object, {}}}\n", keys);
     };
-    for (const std::string& source : {name + "/k.c", std::string("k.c")})
+    for (const std::string& source : {name + "/k.c", std::string("k.c")}) {
       space.write(source, c_kernel("k"));
+    }
     CHECK_HAS(space.refusal(project("sources: '*/k.c'")), shown);
     CHECK_HAS(space.refusal(project("sources: k.c, include_dirs: \"" + shown + "\"")), shown);
     CHECK_HAS(space.refusal(project("sources: k.c, output: \"" + shown + "\"")), shown);

@@ -26,8 +26,9 @@ Strings used_by(const Workspace& space, const std::string& source) {
   for (const FolderEntry& entry : list_folder(folder)) {
     const Record record = Record::parse(read_file(folder + "/" + entry.name)).value();
     if (record.output.path.ends_with(".pch") || record.files.empty() ||
-        record.files[0].path != "../" + source)
+        record.files[0].path != "../" + source) {
       continue;
+    }
     const auto facts = PrecompiledFacts::load(space.path("out/" + record.precompiled));
     used.push_back(!facts ? "none" : facts->headers.empty() ? "" : facts->headers.back());
   }
@@ -53,8 +54,9 @@ TEST_CASE("sources share a precompiled header, and one whose first lines change 
         "common.h",
         header("#ifdef SMALL\nconstexpr int size = 1;\n#else\nconstexpr int size = 2;\n#endif"));
     space.write("other.h", header("constexpr int size = 3;"));
-    for (const std::string name : {"a", "b"})
+    for (const std::string name : {"a", "b"}) {
       space.write(name + ".hip", "#include \"common.h\"\n" + hip_kernel(name, "size"));
+    }
     space.make(std::string(start) +
                "  k: {kind: code_object, per_source: true, sources: '*.hip'}\n");
     CHECK(used_by(space, "a.hip") == Strings{"../common.h"});
@@ -133,15 +135,17 @@ TEST_CASE("headers that depend on where and how often they are included keep the
             "#include \"cycle.h\"\n#ifdef LATE\n#define VALUE 2\n#else\n#define VALUE 1\n#endif"));
     for (const auto& [name, text] : headers) {
       space.write(name + ".h", text);
-      for (const std::string copy : {"1", "2"})
+      for (const std::string copy : {"1", "2"}) {
         space.write(name + copy + ".hip",
                     "#include \"" + name + ".h\"\n" + hip_kernel("k", "VALUE"));
+      }
     }
     for (const std::string folder : {"x", "y"}) {
       space.write(folder + "/same.h", header("#define VALUE '" + folder + "'"));
-      for (const std::string copy : {"1", "2"})
+      for (const std::string copy : {"1", "2"}) {
         space.write(folder + "/" + folder + copy + ".hip",
                     "#include \"same.h\"\n" + hip_kernel("k", "VALUE"));
+      }
     }
     space.make(std::string(start) +
                "  k: {kind: code_object, per_source: true, sources: '**/*.hip'}\n");
@@ -205,8 +209,9 @@ TEST_CASE("a header's definitions keep their order, in host code and in bitcode"
     space.write("moves.h",
                 header("int next();\nnamespace n { int first = next(); }\nint second = next();"));
     space.write("stays.h", header("int next();\nint first = next();\nint second = next();"));
-    for (const std::string name : {"moves", "stays"})
+    for (const std::string name : {"moves", "stays"}) {
       space.write(name + ".hip", "#include \"" + name + ".h\"\n");
+    }
     space.write("k.hip", "#include <hip/hip_runtime.h>\n" + hip_kernel("k"));
     space.make(R"(archs: gfx90a
 targets:

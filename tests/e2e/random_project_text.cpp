@@ -64,13 +64,15 @@ std::string RandomProject::description() const {
     Strings sources;
     for (const auto& [name, code] : target.sources) sources.push_back(name);
     if (target.globs) sources = {"*"};
-    for (std::string& source : sources)
+    for (std::string& source : sources) {
       source = fmt::format("{}/{}{}", target.folder, source, target.extension);
+    }
     if (target.uses_shared_source) sources.push_back("shared" + target.extension);
     text += fmt::format("  {}:\n    kind: {}\n    pipeline: {}\n    sources: [{}]\n", target.name,
                         target.kind, target.pipeline, join(sources, ", "));
-    for (const auto& [key, value] : target.settings)
+    for (const auto& [key, value] : target.settings) {
       text += fmt::format("    {}: {}\n", key, value);
+    }
     if (target.uses_generated_header) text += "    deps: [made]\n";
     generates = generates || target.uses_generated_header;
     if (target.kind == "code_object" || target.kind == "bundle") embedded.push_back(target.name);
@@ -81,8 +83,9 @@ std::string RandomProject::description() const {
         "    run: [cp, $(source_dir)/made.txt, $(build_dir)/made/made.h]\n"
         "    public: {include_dirs: [$(build_dir)/made]}\n";
   }
-  if (now_.embeds && !embedded.empty())
+  if (now_.embeds && !embedded.empty()) {
     text += fmt::format("  table: {{kind: embed, deps: [{}]}}\n", join(embedded, ", "));
+  }
   return text;
 }
 
@@ -94,7 +97,9 @@ FileTree RandomProject::files() const {
                  {"shared.c", shared},
                  {"shared.hip", shared}};
   for (const auto& [path, code] : now_.headers) {
-    const std::string body = includes_text(code.includes) + header_body(stem_of(path), code.value);
+    const std::string body = includes_text(code.includes) + header_body(stem_of(path), code.value) +
+                             // Only a large header is precompiled.
+                             std::string(code.value % 2 == 0 ? 150'000 : 0, ' ') + "\n";
     files[path] =
         code.top != "guard"
             ? code.top + "\n" + body
@@ -107,7 +112,9 @@ FileTree RandomProject::files() const {
           (has_hip_headers_ && target.extension == ".hip" ? "#include <hip/hip_runtime.h>\n" : "") +
           includes_text(code.includes) +
           (target.uses_generated_header ? include_text("made") : "") +
-          kernel_text(name, code.value);
+          kernel_text(name, code.value) +
+          // Only a large source has its front and back end run apart.
+          std::string(code.value % 2 == 0 ? 20'000 : 0, '\n');
     }
   }
   return files;

@@ -55,8 +55,9 @@ TEST_CASE("a nested header reruns its readers in every language") {
     space.write("deep/inner.h", "#define VALUE 2\n");
     const Strings steps = space.build();
     for (const char* step : {"HIP gfx90a a.hip", "OPENCL gfx90a b.cl", "C gfx90a c.c",
-                             "C++ gfx90a d.cpp", "ASM gfx90a e.S"})
+                             "C++ gfx90a d.cpp", "ASM gfx90a e.S"}) {
       CHECK(starting_with(steps, step).size() == 1);
+    }
     CHECK_LACKS(join(steps, "\n"), "f.c");
     CHECK(differences(contents_of(space), before) ==
           Strings{"gfx90a/a.hsaco differs", "gfx90a/b.hsaco differs", "gfx90a/c.hsaco differs",
@@ -123,8 +124,9 @@ TEST_CASE("a new header that the preprocessor would now find reruns the compile"
     INFO(each.settings, "\n", each.lines);
     const Workspace space;
     for (const char* name : {"p/first/in/.keep", "p/base/in/.keep", "p/.hidden/first/.keep",
-                             "p/cmake/CMakeCache.txt", "p/cmake/first/.keep", "outer/.keep"})
+                             "p/cmake/CMakeCache.txt", "p/cmake/first/.keep", "outer/.keep"}) {
       space.write(name, "");
+    }
     space.write("p/base/v.h", "#define VALUE 1\n");
     space.write("p/src/k.c", each.lines + c_kernel("k", "VALUE"));
     space.write("p/kgen.yaml",
@@ -149,8 +151,9 @@ TEST_CASE("a header that is only tested for counts when it comes and when it goe
   space.write("test.h",
               "#pragma once\n#if __has_include(\"w.h\")\n#define VALUE 2\n#else\n#define VALUE "
               "1\n#endif\n");
-  for (const std::string name : {"a", "b"})
+  for (const std::string name : {"a", "b"}) {
     space.write(name + ".hip", "#include \"test.h\"\n" + hip_kernel(name, "VALUE"));
+  }
   space.write("test.h", space.read("test.h") + "// " + std::string(200'000, 'x') + "\n");
   const Strings steps = space.make(fmt::format(
       "archs: gfx90a\n{}targets:\n  k: {{kind: code_object, sources: '*.hip'}}\n", bare_hip));

@@ -102,8 +102,9 @@ targets:
 
 TEST_CASE("conditions see options, axes, architectures, the variant and tool versions") {
   const Workspace space;
-  for (const std::string name : {"base", "option", "any", "both", "negated", "variant", "old"})
+  for (const std::string name : {"base", "option", "any", "both", "negated", "variant", "old"}) {
     space.write(name + ".c", c_kernel("is_" + name));
+  }
   const std::string yaml = R"(
 archs: [gfx908, gfx1030]
 families: {CDNA: [gfx908, gfx90a]}

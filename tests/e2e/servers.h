@@ -22,8 +22,9 @@ inline std::string farm_tool(const std::string& name) {
 }
 
 inline void wait_until(const std::function<bool()>& holds) {
-  for (int tries = 0; tries < 3000 && !holds(); ++tries)
+  for (int tries = 0; tries < 3000 && !holds(); ++tries) {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
   REQUIRE(holds());
 }
 

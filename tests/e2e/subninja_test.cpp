@@ -147,8 +147,9 @@ targets:
     parent.ninja({"-j32", "a/all"});
     int running = 0;
     int most = 0;
-    for (const std::string& event : split(parent.read("out/log"), "\n"))
+    for (const std::string& event : split(parent.read("out/log"), "\n")) {
       most = std::max(most, running += event == "+" ? 1 : -1);
+    }
     CHECK(most == 2);
   }
 }

@@ -31,16 +31,18 @@ TEST_CASE("the man page formats cleanly and has every option of --help") {
   const std::string page = folder.must({"groff", "-man", "-Tascii", "-P-cbou", "kgen.1"});
   const std::string help =
       folder.must({kgen_program(), "--help"}) + folder.must({kgen_program(), "report", "--help"});
-  for (const std::string& option : starting_with(split(help, " ,\n"), "--"))
+  for (const std::string& option : starting_with(split(help, " ,\n"), "--")) {
     CHECK_HAS(page, option);
+  }
   CHECK_HAS(page, "kgen && ninja");
   CHECK_LACKS(page, "--regenerate");
 }
 
 TEST_CASE("bash, fish and zsh complete commands, options and choices") {
   const Folder folder;
-  for (const std::string shell : {"bash", "fish"})
+  for (const std::string shell : {"bash", "fish"}) {
     folder.write(shell, folder.must({kgen_program(), "completion", shell}));
+  }
   folder.write("zsh/_kgen", folder.must({kgen_program(), "completion", "zsh"}));
   // zsh completes only in its line editor, so the line is typed into one.
   folder.write("type.zsh", R"zsh(zmodload zsh/zpty
@@ -76,8 +78,9 @@ TEST_CASE("progress lines are short, and errors keep their colour and name the u
       space.make("archs: gfx90a\ntargets:\n  k: {kind: code_object, sources: src/*.hip}\n");
   CHECK(has(steps, "HIP gfx90a src/a.hip"));
   CHECK(!starting_with(steps, "PCH gfx90a ").empty());
-  for (const std::string& step : steps)
+  for (const std::string& step : steps) {
     CHECK_MESSAGE(matches_pattern("[A-Z]* gfx90a ?*", step), step);
+  }
   for (const std::string& step : steps) CHECK(step.size() < 40);
 
   // Ninja prints the failed command, which names kgen's own files, and then its messages.

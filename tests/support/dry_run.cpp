@@ -1,6 +1,7 @@
 #include "tests/support/dry_run.h"
 
 #include "generator/ninja/manifest.h"
+#include "generator/ninja/syntax.h"
 #include "generator/plan/plan.h"
 #include "rules/system/paths.h"
 
@@ -51,7 +52,7 @@ DryRun dry_run(const std::string& folder, const std::string& yaml, const Toolcha
   try {
     description.load(folder + "/kgen.yaml", diagnostics, &yaml);
     const Project project = resolve_project(description, choices, toolchain, diagnostics);
-    const Graph graph = plan_build(project, toolchain, layout, {}, diagnostics);
+    const Graph graph = plan_build(project, toolchain, layout, {ninja::path_problem}, diagnostics);
     run.manifest = write_manifest(graph, project, toolchain, layout,
                                   {.kgen = "kgen",
                                    .path = "build.ninja",

@@ -67,8 +67,9 @@ struct Program {
 // Every byte value, in a length that is no whole number of units and past C's limit on a literal.
 std::string binary_content() {
   std::string content;
-  for (int index = 0; index < 300001; ++index)
+  for (int index = 0; index < 300001; ++index) {
     content += static_cast<char>(index * 7 + index / 256);
+  }
   return content;
 }
 

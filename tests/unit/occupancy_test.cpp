@@ -51,8 +51,9 @@ void check_against_clang(const TestToolchain& toolchain, const std::string& chip
   for (const std::string& line :
        split(compile_device_code(folder, chip, to_assembly, "k.s", toolchain), "\n")) {
     // Only a kernel has this line.
-    if (line.starts_with(label))
+    if (line.starts_with(label)) {
       printed.push_back(parse_integer(line.substr(label.size())).value());
+    }
   }
   const CodeObject object =
       read_code_object(compile_device_code(folder, chip, flags, "k.o", toolchain));

@@ -11,8 +11,9 @@ namespace {
 Strings last_outputs(const Folder& folder, const std::string& log) {
   folder.write("log", log);
   Strings outputs;
-  for (const TimedStep& step : read_last_build(folder.path("log"), folder.path()))
+  for (const TimedStep& step : read_last_build(folder.path("log"), folder.path())) {
     outputs.push_back(step.output);
+  }
   return outputs;
 }
 
