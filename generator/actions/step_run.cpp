@@ -169,11 +169,9 @@ void StepRun::finish(const Strings& more_outputs) {
   for (const std::string& path : project_reads_) {
     if (!declared.contains(path)) record_read(path, false);
     const bool is_made = !record.made.empty() && record.made.back().path == path;
-    if (is_made) {
-      depfile.add(path);
-    } else if (!declared.contains(path)) {
+    if (!is_made && !declared.contains(path)) {
       depfile.add_unaliased(path);
-    } else if (fits_depfile(path)) {
+    } else if (is_made || fits_depfile(path)) {
       depfile.add(path);
     }
   }

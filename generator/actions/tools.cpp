@@ -40,7 +40,7 @@ Strings draft_command(const StepRun& step) {
                        as_file_argument(step.draft()));
       found_output = true;
     } else if (inputs.contains(argument)) {
-      argument = input_flag + as_file_argument(argument);
+      argument = std::string(input_flag).append(as_file_argument(argument));
     }
   }
   return command;

@@ -134,10 +134,10 @@ class JoinPlanner {
       return !step.output.starts_with(objects_folder_) || needed.contains(step.output);
     };
     // Each step comes after those that it reads from.
-    for (auto step = graph_.steps.rbegin(); step != graph_.steps.rend(); ++step) {
-      if (!is_needed(*step)) continue;
-      needed.insert(step->inputs.begin(), step->inputs.end());
-      needed.insert(step->also_reads.begin(), step->also_reads.end());
+    for (const Step& step : std::views::reverse(graph_.steps)) {
+      if (!is_needed(step)) continue;
+      needed.insert(step.inputs.begin(), step.inputs.end());
+      needed.insert(step.also_reads.begin(), step.also_reads.end());
     }
     std::erase_if(graph_.steps, [&](const Step& step) { return !is_needed(step); });
   }

@@ -102,7 +102,7 @@ std::optional<bool> parse_boolean(std::string_view text) {
 std::string choice_hint(std::string_view word, const Strings& choices, std::string_view lead) {
   constexpr size_t most = 60;
   if (choices.empty()) return "none is declared";
-  const std::string guess = word.size() > 2 ? did_you_mean(word, choices) : "";
+  std::string guess = word.size() > 2 ? did_you_mean(word, choices) : "";
   if (!guess.empty()) return guess;
   const Strings shown(choices.begin(),
                       choices.begin() + static_cast<long>(std::min(most, choices.size())));

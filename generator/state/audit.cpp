@@ -28,7 +28,7 @@ std::vector<std::string_view> passages(std::string_view text, std::string_view s
 
 // Then any new file may be the one that it asks for. `test` is a part of `text`.
 bool asks_through_macro(std::string_view text, std::string_view test) {
-  const bool is_fallback = std::string_view(text.data(), test.data()).ends_with("define ");
+  const bool is_fallback = std::string_view(text.begin(), test.begin()).ends_with("define ");
   return !is_fallback && contains(test, "(") && test.find_first_of("<\"") == std::string_view::npos;
 }
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "rules/system/files.h"
 #include "rules/system/paths.h"
 
@@ -23,8 +21,8 @@ FileUse parse_use(std::string_view text) {
   constexpr size_t digits = 16;
   FileUse use;
   if (text.size() < 2 * digits) return use;
-  std::from_chars(text.data(), text.data() + digits, use.identity, 16);
-  std::from_chars(text.data() + digits, text.data() + 2 * digits, use.content, 16);
+  use.identity = from_hex(text.substr(0, digits));
+  use.content = from_hex(text.substr(digits, digits));
   use.path = text.substr(2 * digits);
   return use;
 }

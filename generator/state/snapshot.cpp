@@ -1,6 +1,5 @@
 #include "generator/state/snapshot.h"
 
-#include <charconv>
 #include <ranges>
 #include <set>
 
@@ -22,8 +21,7 @@ Snapshot::Snapshot(const Layout& layout, Strings roots) : layout_(layout) {
   const Strings fields = split(try_read_file(snapshot_path(layout)).value_or(""), separator);
   for (size_t index = 0; index + 2 < fields.size(); index += 3) {
     Listing& listing = before_[fields[index]];
-    const std::string& identity = fields[index + 1];
-    std::from_chars(identity.data(), identity.data() + identity.size(), listing.identity, 16);
+    listing.identity = from_hex(fields[index + 1]);
     listing.names = fields[index + 2];
   }
   std::vector<Hash> open;

@@ -119,7 +119,7 @@ std::optional<std::string> include_guard(std::string_view text) {
   reader = LineReader(text);
   line = reader.next();
   if (!line || line->directive != "ifndef") return std::nullopt;
-  const std::string guard(line->text);
+  std::string guard(line->text);
   line = reader.next();
   if (!line || line->directive != "define" || first_word(line->text) != guard) return std::nullopt;
   for (int depth = 1; depth > 0;) {

@@ -3,6 +3,9 @@
 #include <fmt/compile.h>
 #include <xxhash.h>
 
+#include <charconv>
+#include <memory>
+
 namespace kgen {
 
 Hash hash_of(std::string_view bytes, Hash seed) { return XXH64(bytes.data(), bytes.size(), seed); }
@@ -13,5 +16,11 @@ Hash hash_of(const Strings& items, Hash seed) {
 }
 
 std::string to_hex(Hash hash) { return fmt::format(FMT_COMPILE("{:016x}"), hash); }
+
+Hash from_hex(std::string_view digits) {
+  Hash hash = 0;
+  std::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), hash, 16);
+  return hash;
+}
 
 }  // namespace kgen

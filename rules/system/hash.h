@@ -16,5 +16,7 @@ Hash hash_of(std::string_view bytes, Hash seed = 0);
 Hash hash_of(const Strings& items, Hash seed = 0);
 // Sixteen hexadecimal digits.
 std::string to_hex(Hash hash);
+// 0 for anything else.
+Hash from_hex(std::string_view digits);
 
 }  // namespace kgen

@@ -77,7 +77,7 @@ bool is_identifier(std::string_view text) {
 std::optional<long long> parse_integer(std::string_view text) {
   long long number = 0;
   const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  const auto [stop, error] = std::from_chars(end - text.size(), end, number);
   if (error != std::errc() || stop != end) return std::nullopt;
   return number;
 }

@@ -1,6 +1,8 @@
 // Precompiled headers are used where they fit, and never change what a source means.
 #include "generator/plan/precompiled.h"
 
+#include <fmt/format.h>
+
 #include "generator/state/precompiled.h"
 #include "generator/state/record.h"
 #include "rules/system/files.h"
@@ -143,7 +145,7 @@ TEST_CASE("headers that depend on where and how often they are included keep the
     for (const std::string folder : {"x", "y"}) {
       space.write(folder + "/same.h", header("#define VALUE '" + folder + "'"));
       for (const std::string copy : {"1", "2"}) {
-        space.write(folder + "/" + folder + copy + ".hip",
+        space.write(fmt::format("{0}/{0}{1}.hip", folder, copy),
                     "#include \"same.h\"\n" + hip_kernel("k", "VALUE"));
       }
     }
