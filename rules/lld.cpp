@@ -41,8 +41,8 @@ Recipe link_code_object(const Toolchain& toolchain, const DeviceLinkOptions& opt
   recipe.options.emplace_back("dependency-flag=");
   recipe.add({"-m", "elf64_amdgpu", "--no-undefined", "-shared"});
   if (options.lto) add_lto(recipe, toolchain, options);
-  // Starting threads takes longer than such a link.
-  if (!options.lto) recipe.add({"--threads=1"});
+  // Starting threads takes longer than what they would share, except for HIP's partitions.
+  if (!options.hip_only) recipe.add({"--threads=1"});
   if (options.collect_garbage) recipe.add({"--gc-sections"});
   if (!options.version_script.empty()) recipe.add({"--version-script=" + options.version_script});
   recipe.reads_inputs().writes_output();

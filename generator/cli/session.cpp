@@ -37,6 +37,16 @@ Layout choose_layout(const Options& options, const std::string& project_file) {
   return layout;
 }
 
+// No target has needed them, but the user asked for them.
+void warn_of_wrong_tools(const Toolchain& toolchain, Diagnostics& diagnostics) {
+  for (const Program& program : toolchain.programs) {
+    if (!program.problem || !program.problem->message.starts_with("--tool ")) continue;
+    diagnostics.add({.severity = Severity::warning,
+                     .message = program.problem->message,
+                     .hint = program.problem->hint});
+  }
+}
+
 Hash description_hash(const Description& description, const Project& project) {
   Hash hash = hash_of(project.variant);
   for (const ProjectFile& file : description.files()) hash = hash_of(file.source.text, hash);
@@ -119,6 +129,7 @@ Session::Session(const Options& options) {
     plan_options.remote = options.remote;
     plan_options.description_hash = description_hash(description, project);
     graph = plan_build(project, toolchain, layout, plan_options, diagnostics);
+    warn_of_wrong_tools(toolchain, diagnostics);
   } catch (const Reported&) {
     print_diagnostics(diagnostics);
     throw;

@@ -38,6 +38,9 @@ IncludeOrder::IncludeOrder(const Strings& headers) {
       rest.push_back(header);
     }
   }
+  // rocPRIM opens by including the runtime, so listing that later is the same as listing it first.
+  if (starts({"<rocprim/rocprim.hpp>", "<hip/hip_runtime.h>"}, rocm))
+    std::reverse(rocm.begin(), rocm.begin() + 2);
 }
 
 bool IncludeOrder::can_precede(const IncludeOrder& source) const {

@@ -6,6 +6,7 @@
 
 #include "rules/system/files.h"
 #include "rules/system/paths.h"
+#include "rules/system/process.h"
 #include "rules/toolchain/probe.h"
 
 namespace kgen {
@@ -35,6 +36,13 @@ Program locate_sibling(Survey& survey, Tool tool, const Compiler& compiler,
     }
   }
   return {.path = path};
+}
+
+Program locate_named(Survey& survey, Tool tool, const std::string& path) {
+  if (survey.has_file(path) && find_program(path)) return {.path = path};
+  return {.problem = Problem{fmt::format("--tool {}={} names no program that can be run",
+                                         tool_names.at(static_cast<size_t>(tool)), path),
+                             "correct the path, or make the file executable"}};
 }
 
 bool is_base_library(std::string_view path) {
@@ -75,7 +83,7 @@ Programs locate_programs(Survey& survey, const ToolchainOptions& options, const 
     const auto tool = static_cast<Tool>(index);
     programs.at(index) = options.tool(tool).empty()
                              ? locate_sibling(survey, tool, compiler, llvm_root, !told_to_mix)
-                             : Program{.path = options.tool(tool)};
+                             : locate_named(survey, tool, options.tool(tool));
   }
   return programs;
 }

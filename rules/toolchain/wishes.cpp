@@ -67,7 +67,8 @@ void read_tool(const std::string& text, ToolchainOptions& options) {
   const Tool tool = tool_named(text.substr(0, equals));
   const std::string path = text.substr(equals + 1);
   const std::optional<std::string> found = find_program(path);
-  if (!found) {
+  // Any other tool is missed only by the targets that run it.
+  if (!found && (tool == Tool::clang || !contains(path, "/"))) {
     throw Failure(fmt::format("--tool {} names no program that can be run", text),
                   "correct the path, or make the file executable");
   }

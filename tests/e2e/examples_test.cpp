@@ -145,6 +145,10 @@ targets:
   space.write("kgen.yaml", yaml + ", optional: true}\n");
   CHECK_HAS(space.generate(options), "warning: skipping 'merged'");
   CHECK(space.build() == Strings{"C gfx90a k.c", "LLD gfx90a k.c"});
+
+  const Strings misnamed{"--tool=opt=" + space.path("absent")};
+  CHECK_HAS(space.generate(misnamed), "warning: skipping 'merged': --tool opt=");
+  CHECK_HAS(space.refusal(yaml + "}\n", misnamed), "kgen.yaml:4:3: error: --tool opt=");
 }
 
 TEST_CASE("OpenCL 2.0 gives a version 4 code object for each file and chip") {

@@ -119,7 +119,7 @@ TEST_CASE("an option or variable that names nothing is refused") {
                  "pass --llvm-path=" + llvm_folder(19)));
   CHECK(contains(refusal_of({.tools = {"opt"}}), "NAME=PATH"));
   CHECK(contains(refusal_of({.tools = {"llvm-lnk=/bin/sh"}}), "did you mean 'llvm-link'"));
-  CHECK(contains(refusal_of({.tools = {"opt=" + absent}}), "names no program"));
+  CHECK(contains(refusal_of({.tools = {"clang=" + absent}}), "names no program"));
   tree.link("clang++", llvm_folder(19) + "/bin/clang");
   CHECK(contains(refusal_of({.tools = {"clang=" + tree.path("clang++")}}), "plain driver"));
   tree.set_variable("ROCM_PATH", absent);
