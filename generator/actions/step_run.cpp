@@ -158,6 +158,19 @@ void StepRun::commit() {
   finish();
 }
 
+// Ninja logs a step before its dependencies. Should it die between the two with the output
+// unchanged, it would trust the last list; but that names a token which is then gone.
+std::string StepRun::renew_list_token(const std::string& list) {
+  record.list_token = ".kgen/lists/" + to_hex(hash_of(list, hash_of(output)));
+  const std::string last = Record::load(layout, output).value_or(Record()).list_token;
+  if (!last.empty() && last != record.list_token) remove_file(layout.in_build(last));
+  std::string path = layout.in_build(record.list_token);
+  if (!is_file(path)) write_file(path, "");
+  constexpr FileTime long_ago = 1'000'000'000;
+  set_modified(path, long_ago);
+  return path;
+}
+
 void StepRun::finish(const Strings& more_outputs) {
   std::unordered_set<std::string> declared;
   for (const Strings* list : {&inputs, &also_}) {
@@ -182,6 +195,8 @@ void StepRun::finish(const Strings& more_outputs) {
   }
   record.system_set = save_system_set(layout, headers);
   if (saw_a_change_) depfile.keep_dirty();
+  if (!record.include_dirs.empty() || !option("depfile").empty())
+    depfile.add(renew_list_token(depfile.text()));
 
   for (const std::string& path : more_outputs) {
     Record other{

@@ -62,6 +62,7 @@ class StepRun {
   std::string normal_spelling(const std::string& path);
   bool is_system_file(const std::string& path);
   FileUse use_of(const std::string& path, bool with_content);
+  std::string renew_list_token(const std::string& list);
   void record_read(const std::string& path, bool is_input);
 
   Descriptor lock_;

@@ -43,11 +43,14 @@ bool Ownership::is_foreign(std::string_view output) const {
 void Ownership::retire(std::string_view output) const {
   const std::string path = join_path(layout_.build_dir, output);
   const std::string record_file = join_path(records_folder(layout_), record_name(output));
+  const auto record = Record::parse(try_read_file(record_file).value_or(""));
+  if (record && !record->list_token.empty())
+    remove_file(join_path(layout_.build_dir, record->list_token));
   if (output.starts_with(".kgen/pch/")) {
     std::filesystem::remove_all(parent_of(path));
   } else if (output.starts_with(".kgen/")) {
     remove_file(path);
-  } else if (const auto record = Record::parse(try_read_file(record_file).value_or(""))) {
+  } else if (record) {
     // The user may have put a file of their own in its place.
     const std::optional<std::string> content = try_read_file(path);
     const Hash ours = record->output.content;

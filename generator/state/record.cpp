@@ -53,6 +53,7 @@ void Record::save(const Layout& layout) const {
   for (const std::string& file : assembler_files) add_line(text, 'A', file);
   for (const std::string& argument : whole_command) add_line(text, 'C', argument);
   add_line(text, 'P', precompiled);
+  add_line(text, 'T', list_token);
   write_file(record_path(layout, output.path), text);
 }
 
@@ -69,6 +70,7 @@ std::optional<Record> Record::parse(std::string_view text) {
     if (line[0] == 'A') record.assembler_files.emplace_back(value);
     if (line[0] == 'C') record.whole_command.emplace_back(value);
     if (line[0] == 'P') record.precompiled = value;
+    if (line[0] == 'T') record.list_token = value;
   }
   if (record.output.path.empty()) return std::nullopt;
   return record;

@@ -38,6 +38,8 @@ struct Record {
   Strings whole_command;
   // The precompiled header that a compile used.
   std::string precompiled;
+  // From the build folder: a file that stands for the step's present list of dependencies.
+  std::string list_token;
 
   void save(const Layout& layout) const;
   static std::optional<Record> parse(std::string_view text);

@@ -99,6 +99,21 @@ TEST_CASE("an edit reruns only the passes that read it") {
   }
 }
 
+TEST_CASE("a step that Ninja logged without its new headers runs again") {
+  const Workspace space;
+  space.write("k.c", c_kernel("k"));
+  space.write("v.h", "#define VALUE 1\n");
+  space.make("archs: gfx90a\ntargets:\n  k: {kind: code_object, sources: k.c}\n");
+  const std::string last_lists = space.read("out/.ninja_deps");
+  space.write("k.c", "#include \"v.h\"\n" + c_kernel("k", "VALUE"));
+  CHECK(space.build() == Strings{"C gfx90a k.c"});
+
+  space.write("out/.ninja_deps", last_lists);
+  space.write("v.h", "#define VALUE 2\n");
+  CHECK(space.build() == Strings{"C gfx90a k.c", "LLD gfx90a k.c"});
+  CHECK(space.has_no_work());
+}
+
 TEST_CASE("a new header that the preprocessor would now find reruns the compile") {
   struct Case {
     std::string settings;
