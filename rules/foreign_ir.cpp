@@ -4,7 +4,6 @@
 
 #include "rules/system/failure.h"
 #include "rules/system/files.h"
-#include "rules/system/paths.h"
 #include "rules/system/process.h"
 #include "rules/toolchain/find.h"
 
@@ -22,7 +21,8 @@ Strings values_after(std::string_view text, std::string_view before, char end) {
 }
 
 std::string text_of(const std::string& clang, const std::string& path) {
-  if (extension_of(path) == ".ll") return read_file(path);
+  std::string bytes = read_file(path);
+  if (!bytes.starts_with("BC\xC0\xDE")) return bytes;
   ProcessResult result =
       run_process({clang, "-x", "ir", fmt::format("--target={}", device_triple), "-nogpulib", "-w",
                    "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", "-", path},

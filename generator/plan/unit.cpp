@@ -40,7 +40,8 @@ void check_foreign_ir(Planner& planner, const Source& source, const Arch& arch, 
     if (is_new) entry->second = ForeignIr::read(planner.toolchain.path(Tool::clang), source.path);
     entry->second.require(planner.label_of(source), arch.id, version);
   } catch (const Failure& failure) {
-    refuse(source.where, failure.what(), failure.hint);
+    refuse(source.where, failure.what(),
+           failure.hint.empty() ? "check that it can be read" : failure.hint);
   }
 }
 
