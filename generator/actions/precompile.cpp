@@ -59,6 +59,8 @@ void run_precompile(StepRun& step) {
   append(facts.headers, step.options("header"));
   remove_file(PrecompiledFacts::file_for(facts.path));
   remove_file(facts.words_file());
+  // Ninja 1.11 dates an unchanged output by its declared inputs, and the first header has none.
+  remove_file(step.output);
 
   facts.is_built =
       (facts.parent.empty() || (parent && parent->is_built)) && build_precompiled(step, facts);
