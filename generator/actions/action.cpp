@@ -15,10 +15,7 @@ void run_tool(StepRun& step) {
   step.commit();
 }
 
-void run_copy(StepRun& step) {
-  write_file(step.draft(), read_file(step.inputs.at(0)));
-  step.commit();
-}
+void run_copy(StepRun& step) { step.commit(read_file(step.inputs.at(0))); }
 
 struct Action {
   std::string_view name;
@@ -39,6 +36,8 @@ constexpr auto actions = std::to_array<Action>({{"tool", run_tool},
                                                 {"fat-binary-stub", run_fat_binary_stub},
                                                 {"command", run_command},
                                                 {"keep-uncalled", run_keep_uncalled},
+                                                {"recall", run_recall},
+                                                {"deliver", run_deliver},
                                                 {"take", run_take},
                                                 {"llvm-build", run_llvm_build}});
 

@@ -30,8 +30,7 @@ void run_anchor_kernels(StepRun& step) {
         fmt::format("@llvm.used = appending global [{} x ptr] [{}], section \"llvm.metadata\"\n",
                     uses.size(), join(uses, ", "));
   }
-  write_file(step.draft(), module);
-  step.commit();
+  step.commit(module);
 }
 
 }  // namespace kgen

@@ -1,6 +1,4 @@
 // Compiles a source, with a precompiled header where one fits, and finishes a split compile.
-#include <fmt/format.h>
-
 #include "generator/actions/action.h"
 #include "generator/actions/headers.h"
 #include "generator/actions/launcher.h"
@@ -27,7 +25,7 @@ bool compiles_with_precompiled(StepRun& step, Strings command) {
   const Strings environment = prepare_for_precompiled(command, header);
   const ProcessResult result = run_here(step, command, environment);
   if (!result.ok()) return false;
-  fmt::print(stderr, "{}", without_precompiled_paths(result.output, step.inputs.at(0)));
+  pass_on(step, {.output = without_precompiled_paths(result.output, step.inputs.at(0))});
   step.record.precompiled = header;
   return true;
 }
@@ -43,7 +41,7 @@ void note_sources(StepRun& step, const std::string& depfile) {
 void compile_here(StepRun& step, Strings command) {
   const std::string depfile = step.scratch(".d");
   if (has_headers(step)) append(command, header_list_flags(depfile));
-  if (!compiles_with_precompiled(step, command)) pass_on(run_here(step, command));
+  if (!compiles_with_precompiled(step, command)) pass_on(step, run_here(step, command));
   note_sources(step, depfile);
 }
 
@@ -57,10 +55,10 @@ void scan_and_send(StepRun& step, const Strings& command) {
     append(scan, header_list_flags(depfile));
     append(scan, {"-w", "-S", "-Xclang", "-Eonly"});
     const ProcessResult result = run_in_turn(step, scan);
-    if (!result.ok()) pass_on(result);
+    if (!result.ok()) pass_on(step, result);
   }
   note_sources(step, depfile);
-  pass_on(send_step(step, command));
+  pass_on(step, send_step(step, command));
 }
 
 }  // namespace
@@ -75,7 +73,7 @@ void run_compile(StepRun& step) {
   const std::string way = step.option("send");
   if (way == "launcher") {
     compile_through_launcher(step, command);
-  } else if (way.empty() || !fitting_precompiled(step).empty()) {
+  } else if (way.empty()) {
     compile_here(step, command);
   } else {
     scan_and_send(step, command);
@@ -94,7 +92,7 @@ void run_back_end(StepRun& step) {
     append(command, {"-o", step.draft()});
     result = run_here(step, command);
   }
-  pass_on(result);
+  pass_on(step, result);
   step.commit();
 }
 

@@ -34,9 +34,9 @@ void run_fat_binary(StepRun& step) {
   const std::string object = read_file(step.inputs.at(0));
   // Host code that registers no kernel or variable has no such section.
   if (ElfFile(object).section(".hip_fatbin")) {
-    pass_on(run_llvm_tool(
-        step, {step.command.at(0), "--update-section=.hip_fatbin=" + step.inputs.at(1), "--",
-               step.inputs[0], step.draft()}));
+    pass_on(step, run_llvm_tool(step, {step.command.at(0),
+                                       "--update-section=.hip_fatbin=" + step.inputs.at(1), "--",
+                                       step.inputs[0], step.draft()}));
   } else {
     write_file(step.draft(), object);
   }
@@ -53,14 +53,12 @@ void run_fat_binary_stub(StepRun& step) {
       if (!symbol.defined) undefined.emplace(symbol.name);
     }
   }
-  write_file(
-      step.draft(),
+  step.commit(
       fmt::format(".section .hip_gpubin_handle,\"aw\",%progbits\n.p2align 3\n{}.zero 8\n"
                   ".section .hip_fatbin,\"a\",%progbits\n.p2align 12\n{}.incbin {}\n"
                   ".section .note.GNU-stack,\"\",%progbits\n",
                   labels_for(undefined, "__hip_gpubin_handle"),
                   labels_for(undefined, "__hip_fatbin"), assembler_string(step.option("bundle"))));
-  step.commit();
 }
 
 }  // namespace kgen

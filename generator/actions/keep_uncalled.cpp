@@ -7,7 +7,7 @@ namespace kgen {
 void run_keep_uncalled(StepRun& step) {
   Strings to_text = draft_command(step);
   to_text.emplace_back("-S");
-  pass_on(run_llvm_tool(step, to_text));
+  pass_on(step, run_llvm_tool(step, to_text));
 
   std::string module;
   for (std::string& line : split(read_file(step.draft()), "\n")) {
@@ -25,7 +25,7 @@ void run_keep_uncalled(StepRun& step) {
   }
   const std::string text = step.scratch(".ll");
   write_file(text, module);
-  pass_on(run_llvm_tool(step, {step.command.at(0), "-o", step.draft(), "--", text}));
+  pass_on(step, run_llvm_tool(step, {step.command.at(0), "-o", step.draft(), "--", text}));
   step.commit();
 }
 

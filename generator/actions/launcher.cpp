@@ -1,12 +1,12 @@
 #include "generator/actions/launcher.h"
 
 #include <set>
+#include <utility>
 
+#include "generator/actions/header_search.h"
 #include "generator/actions/headers.h"
 #include "generator/actions/sending.h"
 #include "generator/actions/tools.h"
-#include "rules/includes/leading_includes.h"
-#include "rules/system/paths.h"
 
 namespace kgen {
 namespace {
@@ -31,59 +31,37 @@ Strings cacheable(const Strings& command, const std::string& source, const std::
   return joined;
 }
 
-// A cache's direct mode checks the headers that it saw last time, and so misses a new one. This
-// finds the files that a search might now prefer to one of those.
+// The files that the search might now prefer to one that the cache saw.
 Strings rival_headers(const StepRun& step) {
-  std::set<std::string> read;
-  std::set<std::string, std::less<>> folders(step.record.include_dirs.begin(),
-                                             step.record.include_dirs.end());
-  for (const std::string& path : step.project_reads()) folders.emplace(parent_of("./" + path));
-  std::erase_if(folders, [&](const std::string& folder) { return step.layout.is_system(folder); });
-
-  // Any tail of a path may be what an #include wrote.
-  std::set<std::string> tails;
-  for (const Strings* paths : {&step.project_reads(), &step.system_reads()}) {
-    for (const std::string& path : *paths) {
-      read.insert(normal_path(path));
-      if (path == step.inputs[0]) continue;
-      for (size_t at = 0; at != std::string::npos; at = path.find('/', at + 1)) {
-        tails.insert(path.substr(at + (path[at] == '/' ? 1 : 0)));
-      }
-    }
-  }
+  HeaderSearch search;
+  search.add_folders(step.layout, step.record.include_dirs);
   for (const std::string& path : step.project_reads()) {
-    const std::string text = try_read_file(path).value_or("");
-    for (size_t at = 0; (at = text.find("__has_", at)) != std::string::npos; ++at) {
-      for (std::string& word : split(text.substr(at, text.find_first_of(")\n", at) - at), "<>\"")) {
-        tails.insert(std::move(word));
-      }
-    }
+    search.add_project_file(step.layout, path, try_read_file(path).value_or(""));
   }
-
-  Strings rivals;
-  for (const std::string& folder : folders) {
-    std::vector<FolderEntry> entries = list_folder(folder);
-    entries.push_back({".."});
-    for (const FolderEntry& entry : entries) {
-      for (auto tail = tails.lower_bound(entry.name);
-           tail != tails.end() && tail->starts_with(entry.name); ++tail) {
-        const std::string path = normal_path(join_path(folder, *tail));
-        if (!read.contains(path) && is_file(path)) append_new(rivals, path);
-      }
-    }
+  for (const std::string& path : step.system_reads()) {
+    search.add_system_file(try_read_file(path).value_or(""));
   }
+  Strings read = step.project_reads();
+  append(read, step.system_reads());
+  Strings rivals = CandidateFinder().find(search, {read.begin(), read.end()});
+  std::erase_if(rivals, [&](const std::string& path) { return has(read, path); });
   return rivals;
 }
 
-ProcessResult call(StepRun& step, const Strings& command, const Strings& unseen) {
+// Clang lists in `job_log` the jobs that it runs, and a cache that hits runs none.
+ProcessResult call(StepRun& step, const Strings& command, Hash key, const std::string& job_log) {
   Strings words = step.options("through");
   append(words, command);
   // Clang ignores it and the caches hash it.
-  words.push_back("-frandom-seed=" + to_hex(content_key(step, unseen)));
+  words.push_back("-frandom-seed=" + to_hex(key));
+  Strings environment = launcher_environment();
+  if (step.option("logs-jobs") == "true") {
+    append(environment, {"CC_PRINT_OPTIONS=1", "CC_PRINT_OPTIONS_FILE=" + job_log});
+  }
   ProcessResult result = join(words, " ").size() > longest_tool_command
-                             ? run_here(step, command)
-                             : run_process(words, {.environment = launcher_environment()});
-  if (!result.ok()) pass_on(result);
+                             ? run_here(step, command, environment)
+                             : run_process(words, {.environment = environment});
+  if (!result.ok()) pass_on(step, result);
   return result;
 }
 
@@ -96,18 +74,22 @@ void compile_through_launcher(StepRun& step, const Strings& command) {
   append(unseen, step.also_reads());
   unseen.push_back(step.inputs.at(0));
   step.note_read(step.inputs[0]);
-  // Only the list of headers tells what else the key must cover, so more calls may follow.
-  while (true) {
-    const ProcessResult result = call(step, words, unseen);
+  // One that a later call has read stays, or the key would be that of the first call again.
+  std::set<std::string> rivals;
+  // Only the list of headers tells what else the key must cover, so a hit may take more calls.
+  for (Hash key = content_key(step, unseen);;) {
+    const std::string job_log = step.scratch(".jobs");
+    const ProcessResult result = call(step, words, key, job_log);
     note_headers(step, depfile);
-    Strings overlooked = rival_headers(step);
     const auto known = std::ssize(step.project_reads());
     note_assembler_files(step);
-    overlooked.insert(overlooked.end(), step.project_reads().begin() + known,
-                      step.project_reads().end());
-    std::erase_if(overlooked, [&](const std::string& path) { return has(unseen, path); });
-    if (overlooked.empty()) return pass_on(result);
-    append(unseen, overlooked);
+    if (contains(try_read_file(job_log).value_or(""), step.draft() + "\"")) {
+      return pass_on(step, result);
+    }
+    unseen.insert(unseen.end(), step.project_reads().begin() + known, step.project_reads().end());
+    for (std::string& path : rival_headers(step)) rivals.insert(std::move(path));
+    const Hash full_key = hash_of(Strings(rivals.begin(), rivals.end()), content_key(step, unseen));
+    if (std::exchange(key, full_key) == full_key) return pass_on(step, result);
   }
 }
 

@@ -98,12 +98,12 @@ void relink_with_visible_descriptors(StepRun& step) {
     objects.insert(objects.begin(), step.scratch(".lto.o"));
     Strings generate = draft_command(step);
     generate.push_back("--lto-obj-path=" + objects[0]);
-    pass_on(run_llvm_tool(step, generate));
+    pass_on(step, run_llvm_tool(step, generate));
   }
   for (size_t index = 0; index < objects.size(); ++index) {
     command.push_back(with_visible_descriptors(step, objects[index], index));
   }
-  pass_on(run_llvm_tool(step, command));
+  pass_on(step, run_llvm_tool(step, command));
 }
 
 }  // namespace
@@ -141,8 +141,7 @@ void run_section(StepRun& step) {
     throw Failure(fmt::format("the code object has nothing in a section '{}'", step.option("name")),
                   fmt::format("'llvm-readelf -S {}' lists its sections", step.inputs[0]));
   }
-  write_file(step.draft(), *section);
-  step.commit();
+  step.commit(*section);
 }
 
 }  // namespace kgen

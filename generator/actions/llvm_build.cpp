@@ -55,8 +55,7 @@ void run_llvm_build(StepRun& step) {
   if (!installation.empty()) {
     for (const std::string& path : files_under(installation)) depfile.add(path);
   }
-  write_file(step.draft(), fmt::format("{}\n", started));
-  step.commit();
+  step.commit(fmt::format("{}\n", started));
   write_file(step.output + ".kgen-deps", depfile.text() + "\n");
 }
 

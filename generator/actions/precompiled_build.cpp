@@ -79,7 +79,7 @@ class Builder {
   ProcessResult run(Strings command, const std::string& precompiled) {
     const Strings environment = prepare_for_precompiled(command, precompiled);
     ProcessResult result = run_llvm_tool(step_, command, environment);
-    if (result.killed() || contains(result.output, "IO failure")) pass_on(result);
+    if (result.killed() || contains(result.output, "IO failure")) pass_on(step_, result);
     return result;
   }
 

@@ -49,12 +49,8 @@ std::string write_script(StepRun& step, const Strings& command, const Strings& k
 // The script is both the compiler and its source.
 ProcessResult run_through_ccache(StepRun& step, const Strings& command) {
   const std::string script = write_script(step, command, all_inputs(step));
-  Strings call = step.options("through");
-  append(call, {script, "-c", script, "-o", "./" + step.draft()});
-  Strings environment = launcher_environment();
-  append(environment, {"CCACHE_COMPILERCHECK=content", "CCACHE_COMPILERTYPE=other",
-                       "CCACHE_COMPILER=", "CCACHE_PREFIX=", "CCACHE_DIRECT", "CCACHE_NODIRECT=1"});
-  return run_process(call, {.environment = environment});
+  return run_as_compile(step, {script, "-c", script}, step.draft(),
+                        {"CCACHE_COMPILERCHECK=content"});
 }
 
 // The folder that holds Ninja's own and all of `files`.
@@ -140,12 +136,26 @@ Hash content_key(const StepRun& step, const Strings& files) {
   return key;
 }
 
+ProcessResult run_as_compile(const StepRun& step, const Strings& compile, const std::string& output,
+                             const Strings& settings) {
+  Strings call = step.options("through");
+  append(call, compile);
+  append(call, {"-o", "./" + output});
+  Strings environment = launcher_environment();
+  append(environment, {"CCACHE_COMPILERTYPE=other",
+                       "CCACHE_COMPILER=", "CCACHE_PREFIX=", "CCACHE_DIRECT", "CCACHE_NODIRECT=1"});
+  append(environment, settings);
+  return run_process(call, {.environment = environment});
+}
+
 Strings launcher_environment() {
   Strings environment = toolchain_environment();
   // Commands name no folder of the checkout, so there is nothing to rewrite or to tell apart.
   append(environment,
          {"CCACHE_SLOPPINESS=", "CCACHE_IGNOREOPTIONS=", "CCACHE_BASEDIR=", "CCACHE_HASHDIR",
           "CCACHE_NOHASHDIR=1", "CCACHE_HARDLINK", "CCACHE_NOHARDLINK=1"});
+  // The tools speak one language, and ccache would tell locales apart.
+  append(environment, {"LANG", "LC_ALL", "LC_CTYPE", "LC_MESSAGES"});
   // The depfile of a single pass is complete, and unlike preprocessed text it covers every byte.
   append(environment, {"CCACHE_NODEPEND", "CCACHE_DEPEND=1"});
   return environment;

@@ -16,6 +16,10 @@ ProcessResult run_in_turn(StepRun& step, const Strings& command);
 // Covers the step's tools, and the names and content of `files`.
 Hash content_key(const StepRun& step, const Strings& files);
 
+// Calls the cache with a stand-in for a compile of a `.i` file, which it hashes as it is.
+ProcessResult run_as_compile(const StepRun& step, const Strings& compile, const std::string& output,
+                             const Strings& settings);
+
 // The environment of a call of the launcher, without the settings that would make a hit unsound.
 Strings launcher_environment();
 

@@ -16,9 +16,9 @@ int open_lock_file(const std::string& build_dir) {
   return open((build_dir + "/.kgen/locks").c_str(), O_RDWR | O_CREAT, 0666);
 }
 
-void lock_byte(const Descriptor& file, Hash which) {
+void lock_byte(const Descriptor& file, Hash which, short type = F_WRLCK) {
   struct flock range{};
-  range.l_type = F_WRLCK;
+  range.l_type = type;
   range.l_start = static_cast<off_t>(which >> 34U);
   range.l_len = 1;
   // A file system without locks loses only this guard.
@@ -46,6 +46,8 @@ StepRun::StepRun(const Strings& arguments)
 
 StepRun::~StepRun() {
   for (const std::string& path : scratch_) unlink(path.c_str());
+  // A server that a launcher has started would hold it on.
+  lock_byte(lock_, hash_of(output), F_UNLCK);
 }
 
 void StepRun::parse(const Strings& arguments) {
@@ -147,15 +149,25 @@ void StepRun::vacate(const std::string& path) const {
   Record{.output = {path, 0, Record::unfinished}}.save(layout);
 }
 
-void StepRun::commit() {
-  const std::string content = read_file(draft_);
+void StepRun::place_draft(std::string_view content) {
   record.output.content = hash_of(content);
   const Descriptor old(open(output.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!old || !old.holds(content)) {
+  // Ninja has seen a restored file change, and so would take its date for this step's.
+  if (!old || !old.holds(content) || Record::load(layout, output).value_or(Record()).is_restored) {
     if (!output.starts_with(layout.in_state(""))) vacate(output);
     move_file(draft_, output);
   }
+}
+
+void StepRun::commit() {
+  place_draft(read_file(draft_));
   finish();
+}
+
+void StepRun::commit(std::string_view content, const Strings& more_outputs) {
+  write_file(draft_, content);
+  place_draft(content);
+  finish(more_outputs);
 }
 
 // Ninja logs a step before its dependencies. Should it die between the two with the output
@@ -205,6 +217,7 @@ void StepRun::finish(const Strings& more_outputs) {
   }
   record.output.path = output;
   record.command = hash_of(command);
+  record.settled_at = saw_a_change_ ? 0 : started_;
   record.save(layout);
   write_file(output + ".kgen-deps", depfile.text() + "\n");
 }

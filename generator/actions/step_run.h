@@ -35,6 +35,7 @@ class StepRun {
   Record record;
 
   const Strings& also_reads() const { return also_; }
+  const Strings& all_options() const { return options_; }
   Strings options(std::string_view name) const;
   // The last of that name, or "".
   std::string option(std::string_view name) const;
@@ -54,11 +55,14 @@ class StepRun {
   void vacate(const std::string& path) const;
   // Moves the draft into place unless the output is equal, and then does `finish`.
   void commit();
+  // The same for an output that no tool writes.
+  void commit(std::string_view content, const Strings& more_outputs = {});
   // Writes the record and the depfile of an output that is in place.
   void finish(const Strings& more_outputs = {});
 
  private:
   void parse(const Strings& arguments);
+  void place_draft(std::string_view content);
   std::string normal_spelling(const std::string& path);
   bool is_system_file(const std::string& path);
   FileUse use_of(const std::string& path, bool with_content);

@@ -113,8 +113,7 @@ class PartChecker {
 void run_take(StepRun& step) {
   const std::string content = read_file(step.inputs.at(0));
   PartChecker(step).check(hash_of(content));
-  write_file(step.draft(), content);
-  step.commit();
+  step.commit(content);
 }
 
 }  // namespace kgen

@@ -66,7 +66,8 @@ ProcessResult run_llvm_tool(StepRun& step, const Strings& command, const Strings
   return send_step(step, command);
 }
 
-void pass_on(const ProcessResult& result) {
+void pass_on(StepRun& step, const ProcessResult& result) {
+  step.record.messages += result.output;
   fmt::print(stderr, "{}", result.output);
   if (result.killed()) {
     fmt::print(stderr, "kgen: the tool was killed: {}\n", strsignal(result.status - 128));
@@ -110,7 +111,7 @@ void run_recipe(StepRun& step) {
   const std::string depfile = step.scratch(".d");
   Strings command = draft_command(step);
   append(command, dependency_flags(step, depfile));
-  pass_on(run_llvm_tool(step, command));
+  pass_on(step, run_llvm_tool(step, command));
   note_named_files(step, step.command);
   for (const std::string& path : parse_depfile(try_read_file(depfile).value_or(""))) {
     if (is_file(path)) step.note_read(path);

@@ -18,8 +18,8 @@ Strings draft_command(const StepRun& step);
 ProcessResult run_here(StepRun& step, Strings command, const Strings& environment = {});
 // The same, or through a cache or a worker if the plan says so.
 ProcessResult run_llvm_tool(StepRun& step, const Strings& command, const Strings& environment = {});
-// Prints what the tool said, and throws ToolFailed unless it succeeded.
-void pass_on(const ProcessResult& result);
+// Prints and records what the tool said, and throws ToolFailed unless it succeeded.
+void pass_on(StepRun& step, const ProcessResult& result);
 // Both of those, for `draft_command`; notes every file that it names or reports.
 void run_recipe(StepRun& step);
 // The flags that make a linker report its inputs in `depfile`, if the step's recipe has such.

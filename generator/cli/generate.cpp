@@ -10,6 +10,7 @@
 #include "generator/cli/terminal.h"
 #include "generator/listings/compile_commands.h"
 #include "generator/listings/outputs_json.h"
+#include "generator/ninja/dyndep.h"
 #include "generator/ninja/parent.h"
 #include "generator/state/audit.h"
 #include "generator/state/ownership.h"
@@ -61,7 +62,20 @@ std::string output_lines(const Session& session) {
     add(step.output);
     for (const std::string& path : step.also_writes) add(path);
   }
+  for (const Dyndep& dyndep : session.graph.dyndeps) add(dyndep.path);
   return lines;
+}
+
+// `ninja -n` reads these without running the steps that write them.
+void seed_dyndeps(const Graph& graph, const Layout& layout) {
+  for (const Dyndep& dyndep : graph.dyndeps) {
+    const std::string path = layout.absolute(dyndep.path);
+    if (is_file(path)) continue;
+    std::vector<ninja::LateInput> inputs;
+    inputs.reserve(dyndep.steps.size());
+    for (const Step* step : dyndep.steps) inputs.push_back({step->output, step->inputs.at(0)});
+    write_file(path, ninja::dyndep_text(inputs));
+  }
 }
 
 std::string precompiled_plan(const Graph& graph) {
@@ -133,6 +147,7 @@ void command_generate(const Options& options) {
   if (snapshot.has_changed()) audit_outputs(layout, snapshot.added_files());
   snapshot.save();
   for (const auto& [path, content] : graph.files) write_if_changed(layout.absolute(path), content);
+  seed_dyndeps(graph, layout);
   write_if_changed(layout.absolute(precompiled_plan_path(layout)), advice);
   write_if_changed(layout.build_dir + "/compile_commands.json", commands);
   write_if_changed(layout.build_dir + "/outputs.json", outputs);

@@ -2,9 +2,11 @@
 #include <new>
 
 #include "generator/actions/action.h"
+#include "generator/actions/courier.h"
 #include "generator/cli/commands.h"
 #include "generator/cli/terminal.h"
 #include "rules/system/failure.h"
+#include "rules/system/process.h"
 
 int main(int argc, char** argv) {
   using namespace kgen;
@@ -13,6 +15,9 @@ int main(int argc, char** argv) {
     // Ninja runs this for every step, so it skips the set-up of the full command line.
     if (argc > 2 && std::string_view(argv[1]) == "action") {
       return run_action({argv + 2, argv + argc});
+    }
+    if (const std::string parcel = environment_variable(parcel_variable); !parcel.empty()) {
+      return run_courier({argv + 1, argv + argc}, parcel);
     }
     return run_command_line(argc, argv);
   } catch (const Reported&) {

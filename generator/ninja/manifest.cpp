@@ -47,6 +47,10 @@ class ManifestWriter {
     for (const auto& [urgency, steps] : by_urgency) {
       for (const Step* step : steps) write_step(*step);
     }
+    // Behind a phony edge, the file outlasts `ninja -t clean`, and so `ninja -n` can read it.
+    for (const Dyndep& dyndep : graph_.dyndeps) {
+      writer_.build(one(dyndep.path), "phony", one(dyndep.writer->output));
+    }
     write_part_aliases();
     write_aliases();
     return std::move(text_);
@@ -145,11 +149,15 @@ class ManifestWriter {
     order_only_.clear();
     if (step.precompiled != nullptr) order_only_.push_back(step.precompiled->output);
     if (step.waits != nullptr) add_waits(*step.waits);
+    if (!step.cache_entry.empty()) implicit_.push_back(step.cache_entry);
+    edge_.dyndep = step.dyndep != nullptr ? step.dyndep->path : "";
+    if (step.dyndep != nullptr) order_only_.push_back(edge_.dyndep);
     edge_.implicit = implicit_;
     edge_.order_only = order_only_;
     edge_.implicit_outputs = step.also_writes;
     edge_.pool = pool_name(step.pool);
-    writer_.build(one(step.output), rule.names.at(variant), step.inputs, edge_);
+    writer_.build(one(step.output), rule.names.at(variant),
+                  step.dyndep != nullptr ? Paths() : Paths(step.inputs), edge_);
   }
 
   const Expression& shell_word(const Arch& arch) {
@@ -180,6 +188,19 @@ class ManifestWriter {
     }
     write_alias(std::string(parts_alias), selected);
     write_alias(std::string(fixed_parts_alias), fixed);
+  }
+
+  // A parent without a `default` builds all that nothing needs, and with it the steps that a cache
+  // would spare. Two edges that need each other are never built.
+  void hide_from_parent(Strings paths) {
+    if (graph_.dyndeps.empty()) return;
+    for (const Dyndep& dyndep : graph_.dyndeps) {
+      for (const Step* step : dyndep.steps) append(paths, step->inputs);
+    }
+    const std::string first = layout_.in_state("hidden-1");
+    paths.push_back(layout_.in_state("hidden-2"));
+    writer_.build(one(first), "phony", paths);
+    writer_.build(one(paths.back()), "phony", one(first));
   }
 
   void write_aliases() {
@@ -214,7 +235,11 @@ class ManifestWriter {
     }
     for (const auto& [name, paths] : by_arch) write_alias(std::string(name), paths);
     write_alias("all", all);
-    if (!options_.prefix.empty()) return;
+    if (!options_.prefix.empty()) {
+      Strings inner_goals{alias(std::string(parts_alias)), alias(std::string(fixed_parts_alias))};
+      for (const auto& [name, paths] : by_arch) inner_goals.push_back(alias(std::string(name)));
+      return hide_from_parent(std::move(inner_goals));
+    }
 
     // It is never made, so it always runs, even beside a folder named `install`.
     const std::string installing = layout_.in_state("installing");

@@ -5,6 +5,8 @@
 
 #include <thread>
 
+#include "generator/plan/recall.h"
+#include "generator/plan/sendable.h"
 #include "rules/recc.h"
 #include "rules/system/failure.h"
 #include "rules/system/paths.h"
@@ -18,44 +20,8 @@ constexpr std::string_view remote_pool = "kgen_remote";
 // Each waiting step holds a recc process.
 constexpr int remote_depth = 256;
 
-// These write a second file, or make the output depend on the machine or on how it was called.
-bool ties_to_this_run(const Argument& argument) {
-  constexpr auto parts = std::to_array<std::string_view>(
-      {"save-temps", "time-trace", "split-dwarf", "optimization-record", "remarks-output",
-       "coverage", "profile-arcs", "stack-usage", "save-stats", "-fmodules", "-record-",
-       "record-command-line", "record-gcc-switches", "=native", "serialize-diagnostics",
-       "output-file", "-MJ", "-fembed-bitcode"});
-  const std::string& text = argument.text;
-  if (!text.starts_with('-') || text.starts_with("-D") || text.starts_with("-I") ||
-      text.starts_with("-ffile-prefix-map=")) {
-    return false;
-  }
-  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
-}
-
-bool is_compile(const Recipe& recipe) { return recipe.action == "compile"; }
-
-bool is_heavy(const Recipe& recipe) {
-  return is_compile(recipe) || recipe.title == "CODEGEN" || recipe.title == "OPT" ||
-         recipe.title == "LTO";
-}
-
-// Whether the action can list all that the step reads.
-bool has_known_inputs(const Recipe& recipe) {
-  if (std::ranges::any_of(recipe.command, ties_to_this_run)) return false;
-  // The user's flags follow the output, and may make the linker search for files.
-  if (recipe.action == "link") return recipe.command.back().slot == Slot::output;
-  return is_heavy(recipe) || has(Strings{"LLVM-LINK", "BUNDLE", "FATBIN", "STRIP"}, recipe.title);
-}
-
-// Unlike the key in the step's command, it is the same on every machine with this toolchain.
 std::string release_option(const Recipe& recipe, const Toolchain& toolchain) {
-  Hash key = 0;
-  for (const Tool tool : recipe.tools) key = hash_of(to_hex(toolchain.program(tool).release), key);
-  if (recipe.reads_device_libraries) {
-    key = hash_of(to_hex(toolchain.device_libraries.identity), key);
-  }
-  return "release=" + to_hex(key);
+  return "release=" + to_hex(release_key(recipe, toolchain));
 }
 
 Strings find_launcher(Planner& planner) {
@@ -80,6 +46,8 @@ void plan_launcher(Planner& planner) {
   const Strings launcher = find_launcher(planner);
   planner.graph.watched.push_back(launcher[0]);
   const bool is_ccache = file_name_of(launcher[0]).starts_with("ccache");
+  Strings through;
+  for (const std::string& word : launcher) through.push_back("through=" + word);
   for (Rule& rule : planner.graph.rules) {
     Recipe& recipe = rule.recipe;
     if (!has_known_inputs(recipe)) continue;
@@ -93,8 +61,11 @@ void plan_launcher(Planner& planner) {
     if (!is_known && !is_ccache) continue;
     recipe.options.emplace_back(is_known ? "send=launcher" : "send=ccache");
     recipe.options.push_back(release_option(recipe, planner.toolchain));
-    for (const std::string& word : launcher) recipe.options.push_back("through=" + word);
+    append(recipe.options, through);
+    // Other launchers may take the environment to a machine that lacks the log's folder.
+    if (is_known && is_ccache) recipe.options.emplace_back("logs-jobs=true");
   }
+  if (is_ccache || file_name_of(launcher[0]).starts_with("sccache")) plan_recall(planner, through);
 }
 
 void plan_remote(Planner& planner) {

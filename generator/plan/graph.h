@@ -35,6 +35,15 @@ struct Compilation {
   std::string obstacle;
 };
 
+struct Step;
+
+// A file in which one step tells Ninja, during the build, whether others need their inputs.
+struct Dyndep {
+  std::string path;
+  const Step* writer = nullptr;
+  std::vector<const Step*> steps;
+};
+
 struct Step {
   const Rule* rule = nullptr;
   std::string output;
@@ -57,6 +66,9 @@ struct Step {
   const Step* precompiled = nullptr;
   // Among steps that are ready, the higher starts first.
   int urgency = 0;
+  // A compiler cache's answer. The step follows it, and runs again when it changes.
+  std::string cache_entry;
+  const Dyndep* dyndep = nullptr;
 };
 
 struct ArchFile {
@@ -76,6 +88,7 @@ struct Graph {
   std::deque<Rule> rules;
   std::deque<Step> steps;
   std::deque<Compilation> compilations;
+  std::deque<Dyndep> dyndeps;
   std::vector<Artifact> artifacts;
   // Written when generating, by path.
   std::map<std::string, std::string> files;

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "generator/state/record.h"
+#include "rules/includes/sought_headers.h"
 #include "rules/system/files.h"
 #include "rules/system/paths.h"
 
@@ -13,23 +14,6 @@ namespace {
 // Whether a file at `added` could be found in place of `used` by a search of `folder`.
 bool could_shadow(std::string_view added, std::string_view used, std::string_view folder) {
   return added != used && is_inside(added, folder) && used.ends_with(added.substr(folder.size()));
-}
-
-// Each runs from `start` up to the first of `ends`.
-std::vector<std::string_view> passages(std::string_view text, std::string_view start,
-                                       std::string_view ends) {
-  std::vector<std::string_view> found;
-  for (size_t at = 0; (at = text.find(start, at)) != std::string_view::npos;
-       at += found.back().size()) {
-    found.push_back(text.substr(at, text.find_first_of(ends, at) - at));
-  }
-  return found;
-}
-
-// Then any new file may be the one that it asks for. `test` is a part of `text`.
-bool asks_through_macro(std::string_view text, std::string_view test) {
-  const bool is_fallback = std::string_view(text.begin(), test.begin()).ends_with("define ");
-  return !is_fallback && contains(test, "(") && test.find_first_of("<\"") == std::string_view::npos;
 }
 
 class Auditor {
@@ -100,14 +84,11 @@ class Auditor {
       }
     };
     add(file_name_of(path), {.used = path});
-    const std::string text = try_read_file(path).value_or("");
-    for (const std::string_view name : passages(text, "../", "\">\n")) {
+    const SoughtHeaders sought = SoughtHeaders::in(try_read_file(path).value_or(""));
+    for (const std::string& name : sought.climbing)
       add(file_name_of(name), {.counts_anywhere = true});
-    }
-    for (const std::string_view test : passages(text, "__has_", ")\n")) {
-      if (!test.starts_with("__has_include") && !test.starts_with("__has_embed")) continue;
-      for (const std::string& word : split(test, "<>\"/")) add(word, {});
-      if (!asks_through_macro(text, test) || layout_.is_system(path)) continue;
+    for (const std::string& name : sought.tested) add(file_name_of(name), {});
+    if (sought.tests_through_macro && !layout_.is_system(path)) {
       for (const auto& [name, file] : added_) {
         if (!name.starts_with('.') && !name.ends_with('~')) entry->second.push_back({file});
       }

@@ -54,6 +54,9 @@ void Record::save(const Layout& layout) const {
   for (const std::string& argument : whole_command) add_line(text, 'C', argument);
   add_line(text, 'P', precompiled);
   add_line(text, 'T', list_token);
+  if (is_restored) add_line(text, 'R', "");
+  add_line(text, 'D', std::to_string(settled_at));
+  for (const std::string& line : split(messages, "\n")) add_line(text, 'W', line);
   write_file(record_path(layout, output.path), text);
 }
 
@@ -71,6 +74,9 @@ std::optional<Record> Record::parse(std::string_view text) {
     if (line[0] == 'C') record.whole_command.emplace_back(value);
     if (line[0] == 'P') record.precompiled = value;
     if (line[0] == 'T') record.list_token = value;
+    if (line[0] == 'R') record.is_restored = true;
+    if (line[0] == 'D') record.settled_at = parse_integer(value).value_or(0);
+    if (line[0] == 'W') record.messages.append(value).append("\n");
   }
   if (record.output.path.empty()) return std::nullopt;
   return record;

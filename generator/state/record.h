@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "generator/state/layout.h"
-#include "rules/system/hash.h"
+#include "rules/system/files.h"
 
 namespace kgen {
 
@@ -40,6 +40,12 @@ struct Record {
   std::string precompiled;
   // From the build folder: a file that stands for the step's present list of dependencies.
   std::string list_token;
+  // When the step started; 0 if a file that it read changed after that.
+  FileTime settled_at = 0;
+  // The file came from a cache, without its step.
+  bool is_restored = false;
+  // What its tools printed.
+  std::string messages;
 
   void save(const Layout& layout) const;
   static std::optional<Record> parse(std::string_view text);

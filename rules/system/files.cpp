@@ -47,7 +47,8 @@ std::optional<FileStatus> status_of(const std::string& path) {
                     .size = raw.st_size,
                     .modified = modified,
                     .identity = hash_of(std::string_view(
-                        reinterpret_cast<const char*>(facts.data()), sizeof facts))};
+                        reinterpret_cast<const char*>(facts.data()), sizeof facts)),
+                    .changed = raw.st_ctim.tv_sec * second + raw.st_ctim.tv_nsec};
 }
 
 Hash identity_of(const std::string& path) {

@@ -21,6 +21,11 @@ struct FileStatus {
   FileTime modified = 0;
   // Differs once the file is edited or replaced, even by an older one.
   Hash identity = 0;
+  // When it last arrived at its place or was altered in any way. No program can set this.
+  FileTime changed = 0;
+
+  // Stricter than `identity`, which a file on another machine could share.
+  Hash stamp() const { return identity ^ static_cast<Hash>(changed); }
 };
 
 struct FolderEntry {

@@ -1,5 +1,6 @@
 """The conditions that both sides share, and how a command is run and timed under them."""
 
+import contextlib
 import os
 import random
 import shlex
@@ -27,6 +28,7 @@ class Run:
 class Bench:
     kgen: str
     cmake: str
+    sccache: str
     sdk: Path
     folder: Path
     jobs: int
@@ -45,19 +47,39 @@ class Bench:
         """A generator for one corpus, which is then the same whichever rows are run."""
         return random.Random(f"{self.seed} {corpus}")
 
-    def run(self, command: Command) -> Run:
-        """Runs with private caches, out of reach of the user's cache and compiler settings."""
-        environment = {
+    def environment(self) -> dict[str, str]:
+        """Private caches, out of reach of the user's cache and compiler settings."""
+        return {
             "PATH": os.environ["PATH"],
             "HOME": str(self.folder),
             "XDG_CACHE_HOME": str(self.folder / "caches"),
             "CCACHE_DIR": str(self.folder / "caches/ccache"),
+            "SCCACHE_DIR": str(self.folder / "caches/sccache"),
+            "SCCACHE_SERVER_UDS": str(self.folder / "sccache.socket"),
         }
+
+    @contextlib.contextmanager
+    def sccache_server(self) -> Iterator[None]:
+        environment = {**self.environment(), "SCCACHE_START_SERVER": "1", "SCCACHE_NO_DAEMON": "1"}
+        try:
+            server = subprocess.Popen([self.sccache], env=environment, stdout=subprocess.DEVNULL)
+        except OSError as error:
+            raise Failure(f"cannot run {self.sccache}: {error.strerror}") from error
+        with server:
+            try:
+                socket = Path(environment["SCCACHE_SERVER_UDS"])
+                while server.poll() is None and not socket.exists():
+                    time.sleep(0.01)
+                yield
+            finally:
+                server.terminate()
+
+    def run(self, command: Command) -> Run:
         words = [str(word) for word in command]
         start = time.perf_counter()
         try:
             done = subprocess.run(
-                words, env=environment, text=True, errors="replace", check=False,
+                words, env=self.environment(), text=True, errors="replace", check=False,
                 stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
             )
         except OSError as error:

@@ -1,6 +1,5 @@
 """The rows that time real compiles: clean builds, edits, a new architecture and a warm cache."""
 
-import dataclasses
 import itertools
 import re
 import shutil
@@ -28,8 +27,8 @@ def kgen_file(settings: str, targets: str) -> str:
 class BuildRows:
     # Each is a method. The rows that reuse a folder follow the row that builds it.
     NAMES = (
-        "kernels", "ordinary", "edit", "arch", "cache", "rocprim", "host_edit", "instances",
-        "merged", "lto", "opencl", "single",
+        "kernels", "ordinary", "edit", "arch", "cache", "sccache", "rocprim", "host_edit",
+        "cache_rocprim", "instances", "merged", "lto", "opencl", "single",
     )
 
     def __init__(self, bench: Bench, hip_peer: peers.HipCommands) -> None:
@@ -56,9 +55,12 @@ class BuildRows:
         return self.host_objects("ordinary", self.program_files)
 
     @cached_property
+    def algorithm_files(self) -> Files:
+        return templates.rocprim_files(self.bench.dice("rocprim"), self.bench.scaled(4))
+
+    @cached_property
     def algorithms(self) -> Project:
-        files = templates.rocprim_files(self.bench.dice("rocprim"), self.bench.scaled(4))
-        return self.host_objects("rocprim", files)
+        return self.host_objects("rocprim", self.algorithm_files)
 
     def race_edits(self, project: Project, constant: str, changes_code: bool) -> Race:
         """Each round raises a constant in the next source, as a user would between builds."""
@@ -111,27 +113,36 @@ class BuildRows:
         race = project.race_builds(restore, [*ARCHS, "gfx908"])
         return [race.result("Add a fifth architecture", 5)]
 
-    def cache(self) -> list[Result]:
-        project = self.host_objects("cache", self.program_files)
-        project.build(launcher="ccache")
+    def race_warm(self, name: str, files: Files, launcher: str) -> Race:
+        """Fills the cache from one pair of build folders, then times fresh ones."""
+        project = self.host_objects(name, files)
+        project.build(launcher=launcher)
         for side in project.sides:
             side.folder = side.folder.with_suffix(".fresh")
-        self.bench.run(["ccache", "--zero-stats"])
-        race = project.race_builds(launcher="ccache")
+        self.bench.run([launcher, "--zero-stats"])
+        return project.race_builds(launcher=launcher, times=5)
+
+    def race_ccache(self, name: str, files: Files, work: str) -> list[Result]:
+        race = self.race_warm(name, files, "ccache")
         statistics = self.bench.run(["ccache", "--print-stats"]).output
-        counts = dict(map(str.split, statistics.splitlines()))
-        note = (
-            f"Warm ccache, both sides together: {counts['direct_cache_hit']} direct hits, "
-            f"{counts['preprocessed_cache_hit']} after preprocessing, "
-            f"{counts['cache_miss']} misses."
-        )
-        alone = race.result("Clean build, warm ccache", 1, note)
-        kgen, peer = (
-            [build + generate for build, generate in zip(*side)]
-            for side in zip(race.building, race.generating)
-        )
-        work = "The same, with generation"
-        return [alone, dataclasses.replace(alone, work=work, kgen=kgen, peer=peer, note="")]
+        if "\ncache_miss\t0\n" not in statistics:
+            raise Failure(f"the cache was not warm:\n{statistics}")
+        return [race.result(work, 1)]
+
+    def cache(self) -> list[Result]:
+        return self.race_ccache("cache", self.program_files, "Clean build, warm ccache")
+
+    def cache_rocprim(self) -> list[Result]:
+        work = "Clean build of rocPRIM files, warm ccache"
+        return self.race_ccache("cache_rocprim", self.algorithm_files, work)
+
+    def sccache(self) -> list[Result]:
+        with self.bench.sccache_server():
+            race = self.race_warm("sccache", self.program_files, self.bench.sccache)
+            statistics = self.bench.run([self.bench.sccache, "--show-stats"]).output
+        if not re.search(r"^Cache misses +0$", statistics, re.MULTILINE):
+            raise Failure(f"the cache was not warm:\n{statistics}")
+        return [race.result("Clean build, warm sccache", 1)]
 
     def rocprim(self) -> list[Result]:
         work = f"Clean build, {len(self.algorithms.sides[0].outputs)} rocPRIM files"

@@ -5,7 +5,8 @@
 #include <map>
 #include <string>
 
-#include "rules/system/hash.h"
+#include "generator/listings/outputs_json.h"
+#include "rules/system/files.h"
 #include "rules/system/paths.h"
 #include "tests/support/workspace.h"
 
@@ -13,7 +14,8 @@ namespace kgen::test {
 
 using BuildContents = std::map<std::string, Hash>;
 
-// Every file on disk but for the bookkeeping, so a leftover counts too.
+// Every file on disk but for the bookkeeping, so a leftover counts too; and the code objects
+// that outputs.json lists.
 inline BuildContents contents_of(const Folder& space, const std::string& folder = "out") {
   const Strings bookkeeping{".ninja_log",  ".ninja_deps",  ".ninja_lock",
                             "build.ninja", "outputs.json", "compile_commands.json"};
@@ -23,6 +25,14 @@ inline BuildContents contents_of(const Folder& space, const std::string& folder 
     const std::string name = relative_path(entry.path().string(), root);
     if (entry.is_regular_file() && !contains(name, ".kgen") && !has(bookkeeping, name)) {
       contents[name] = hash_of(space.read(entry.path().string()));
+    }
+  }
+  // An intermediate's name differs with the shortcuts, so its place in the list stands for it.
+  for (const ListedOutput& output : read_outputs_json(root).outputs) {
+    size_t place = 0;
+    for (const ListedCodeObject& file : output.code_objects) {
+      const std::string name = output.path + " code object " + std::to_string(++place);
+      contents[name] = hash_of(try_read_file(join_path(root, file.path)).value_or(name));
     }
   }
   REQUIRE(!contents.empty());

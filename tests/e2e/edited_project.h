@@ -27,24 +27,14 @@ class EditedProject {
 
   void edit() {
     const std::string what = project_.edit();
-    const Strings ways{"in place", "in place", "by renaming", "by renaming an older file"};
-    const std::string& way = ways[project_.below(ways.size())];
-    history_ += fmt::format("{}. {}, saved {}\n", ++edits_, what, way);
-    const FileTree before = std::exchange(files_, project_.files());
-    for (const auto& [name, text] : before) {
-      if (!files_.contains(name)) space.remove(name);
-    }
-    for (const auto& [name, text] : files_) {
-      if (before.contains(name) && before.at(name) == text) continue;
-      if (way == ways[0]) {
-        space.write(name, text);
-      } else if (way == ways[2]) {
-        space.write(name + "~", text);
-        space.rename(name + "~", name);
-      } else {
-        replace_by_older(space, name, text);
-      }
-    }
+    save(project_.files(), what);
+  }
+
+  // Brings back the files of an earlier edit, until the next one.
+  void revisit() {
+    const auto earlier =
+        std::next(references_.begin(), static_cast<long>(project_.below(references_.size())));
+    save(earlier->first, "return to an earlier state");
   }
 
   // Runs ninja once, and returns what is wrong then.
@@ -59,13 +49,34 @@ class EditedProject {
     return differences(contents_of(space), references_.at(files_));
   }
 
- private:
   BuildContents build_elsewhere(const Strings& arguments) const {
     const Workspace other(space.toolchain);
     for (const auto& [name, text] : files_) write_file(other.path(name), text);
     other.generate(arguments);
     other.build();
     return contents_of(other);
+  }
+
+ private:
+  void save(FileTree files, const std::string& what) {
+    const Strings ways{"in place", "in place", "by renaming", "by renaming an older file"};
+    const std::string& way = ways[project_.below(ways.size())];
+    history_ += fmt::format("{}. {}, saved {}\n", ++edits_, what, way);
+    const FileTree before = std::exchange(files_, std::move(files));
+    for (const auto& [name, text] : before) {
+      if (!files_.contains(name)) space.remove(name);
+    }
+    for (const auto& [name, text] : files_) {
+      if (before.contains(name) && before.at(name) == text) continue;
+      if (way == ways[0]) {
+        space.write(name, text);
+      } else if (way == ways[2]) {
+        space.write(name + "~", text);
+        space.rename(name + "~", name);
+      } else {
+        replace_by_older(space, name, text);
+      }
+    }
   }
 
   RandomProject project_;

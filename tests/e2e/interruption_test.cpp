@@ -7,6 +7,7 @@
 #include <csignal>
 #include <set>
 
+#include "tests/e2e/compiler_cache.h"
 #include "tests/e2e/edited_project.h"
 
 namespace kgen::test {
@@ -80,14 +81,19 @@ bool kill_during_build(const Workspace& space, Victim victim, std::mt19937& rand
 }  // namespace
 
 TEST_CASE("the next ninja heals a SIGKILL of ninja, of kgen or of a tool") {
-  const unsigned wanted = number_from_environment("KGEN_KILLS", 12);
+  bool is_cached = false;
+  SUBCASE("without a cache") { is_cached = false; }
+  SUBCASE("through ccache") { is_cached = true; }
+  const CompilerCache cache(true);
+  const unsigned wanted = number_from_environment("KGEN_KILLS", is_cached ? 8 : 12);
   unsigned kills = 0;
   for (unsigned seed = number_from_environment("KGEN_SEED", 1); kills < wanted; ++seed) {
     std::mt19937 random(seed);
     EditedProject project(seed, false);
-    project.space.generate();
+    project.space.generate(is_cached ? cache.option() : Strings());
     const unsigned kills_before = kills;
     for (int round = 0; round < 20 && kills < wanted; ++round) {
+      if (is_cached && round % 2 == 1) project.build_elsewhere(cache.option());
       const bool was_killed =
           kill_during_build(project.space, static_cast<Victim>((kills + round / 10) % 4), random);
       if (was_killed) {

@@ -3,66 +3,10 @@
 
 #include <filesystem>
 
-#include "tests/e2e/servers.h"
+#include "tests/e2e/compiler_cache.h"
 
 namespace kgen::test {
 namespace {
-
-// An empty cache of its own.
-class CompilerCache {
- public:
-  explicit CompilerCache(bool is_ccache) : program_(is_ccache ? "ccache" : farm_tool("sccache")) {
-    if (!is_ccache) {
-      server_.start({"env", "SCCACHE_START_SERVER=1", "SCCACHE_NO_DAEMON=1", program_});
-    }
-  }
-
-  Strings option() const { return {"--launcher", program_}; }
-  void forget_counts() const { server_.must({program_, "--zero-stats"}); }
-  long long hits() const {
-    return count(program_ == "ccache" ? "direct_cache_hit\t" : "Cache hits  ");
-  }
-  long long misses() const {
-    return count(program_ == "ccache" ? "cache_miss\t" : "Cache misses  ");
-  }
-
- private:
-  long long count(std::string_view name) const {
-    const std::string text =
-        server_.must({program_, program_ == "ccache" ? "--print-stats" : "-s"});
-    return parse_integer(split(starting_with(split(text, "\n"), name).at(0), " \t").back())
-        .value_or(-1);
-  }
-
-  std::string program_;
-  SocketServer server_;
-  ScopedVariable ccache_folder_{"CCACHE_DIR", server_.path("cache")};
-  ScopedVariable sccache_folder_{"SCCACHE_DIR", server_.path("cache")};
-  ScopedVariable sccache_settings_{"SCCACHE_CONF", server_.path("none")};
-  ScopedVariable socket_{"SCCACHE_SERVER_UDS", server_.socket()};
-};
-
-bool pick_ccache() {
-  bool is_ccache = false;
-  SUBCASE("ccache") { is_ccache = true; }
-  SUBCASE("sccache") { is_ccache = false; }
-  return is_ccache;
-}
-
-void check_equals_uncached(const Workspace& space, Strings arguments = {}) {
-  append(arguments, {"-B", "reference"});
-  space.generate(arguments);
-  space.build({"-C", "reference"});
-  CHECK(space.output_hashes() == space.output_hashes("reference"));
-}
-
-// The edit must change the outputs, to those of a build without a cache.
-void check_follows(const Workspace& space, const Strings& arguments = {}) {
-  const auto before = space.output_hashes();
-  space.build();
-  CHECK(space.output_hashes() != before);
-  check_equals_uncached(space, arguments);
-}
 
 constexpr std::string_view mixed_project = R"(archs: [gfx90a]
 targets:
@@ -88,7 +32,7 @@ void check_second_checkout(const TestToolchain& toolchain, bool is_ccache) {
   first.make(mixed_project, cache.option());
   cache.forget_counts();
   second.make(mixed_project, cache.option());
-  CHECK(cache.hits() == 3);
+  CHECK(cache.hits() == 2);
   CHECK(cache.misses() == 0);
   check_equals_uncached(second);
 
@@ -125,8 +69,52 @@ TEST_CASE("a cache follows the files that it would overlook by itself") {
   check_follows(space);
   space.write("early/value.h", "#define VALUE 2\n");
   check_follows(space);
+  space.remove("early/value.h");
+  check_follows(space);
+  space.write("early/value.h", "#define VALUE 2\n");
+  check_follows(space);
   space.write("early/extra.h", "");
   check_follows(space);
+}
+
+TEST_CASE("a cache follows a header that a macro asks for") {
+  const CompilerCache cache(pick_ccache());
+  const Workspace space;
+  space.write("early/tuning/other.h", "");
+  space.write("late/other.h", "");
+  space.write("k.c",
+              "#define TEXT(name) #name\n#define TUNING(chip) TEXT(tuning/chip.h)\n"
+              "#if __has_include(TUNING(CHIP))\nint is_tuned = 1;\n#endif\n" +
+                  c_kernel("k"));
+  space.make(c_project, cache.option());
+  space.write("early/tuning/CHIP.h", "");
+  check_follows(space);
+}
+
+TEST_CASE("a cache follows a header that the system's headers ask for") {
+  const CompilerCache cache(pick_ccache());
+  const Workspace space;
+  space.write("include/other.h", "");
+  // libstdc++ looks for this one.
+  space.write("k.cpp",
+              "#include <cstddef>\n#if _GLIBCXX_USE_TBB_PAR_BACKEND\nint has_tbb = 1;\n#endif\n");
+  space.make(
+      "archs: [gfx90a]\ntargets:\n  k: {kind: host_object, sources: k.cpp, include_dirs: "
+      "include}\n",
+      cache.option());
+  space.write("include/tbb/tbb.h", "");
+  check_follows(space);
+}
+
+TEST_CASE("ccache compiles once where a hit would need a second call") {
+  const CompilerCache cache(true);
+  const Workspace space;
+  space.write("early/value.h", "#define VALUE 1\n");
+  space.write("late/value.h", "#define VALUE 2\n");
+  space.write("k.c", "#include <value.h>\n" + c_kernel("k", "VALUE"));
+  space.make(c_project, cache.option());
+  // The whole, the compile and the link.
+  CHECK(cache.misses() == 3);
 }
 
 TEST_CASE("a cache follows a device library and a file that a flag names") {
@@ -211,17 +199,19 @@ TEST_CASE("ccache also keeps OpenCL, opt, code generation, links and bundles") {
   const Workspace first;
   const Workspace second;
   for (const Workspace* space : {&first, &second}) {
+    // Another name for the target, so that the result as a whole is not found.
+    const std::string name = space == &first ? "one" : "two";
     space->write("value.h", "#define VALUE 1\n");
     space->write("k.cl",
                  "#include \"value.h\"\nkernel void k(global int* out) { *out = VALUE; }\n");
     cache.forget_counts();
-    space->make(
-        "archs: [gfx90a]\ntargets:\n  k: {kind: bundle, sources: k.cl, pipeline: merged, "
-        "device_libs: false}\n",
-        cache.option());
+    space->make("archs: [gfx90a]\ntargets:\n  " + name +
+                    ": {kind: bundle, sources: k.cl, pipeline: merged, device_libs: false}\n",
+                cache.option());
   }
-  CHECK_HAS(second.must({"ccache", "--print-stats"}), "preprocessed_cache_hit\t6\n");
-  CHECK(cache.misses() == 0);
+  CHECK(cache.hits() == 5);
+  // The whole, and the bundler under its new output.
+  CHECK(cache.misses() == 2);
   second.write("value.h", "#define VALUE 2\n");
   check_follows(second);
 }
@@ -237,6 +227,23 @@ TEST_CASE("warnings and errors pass through a launcher") {
   CHECK_HAS(result.output, "undeclared identifier 'missing'");
   space.write("k.c", "#warning look here\n" + c_kernel("k"));
   CHECK_HAS(space.try_build().output, "look here");
+}
+
+TEST_CASE("another launcher runs just the compiles, and its daemon holds up no later build") {
+  const Workspace space;
+  space.write_program("wrap",
+                      "#!/bin/sh\necho \"$1\" >> ../calls\n"
+                      "{ timeout 20 sh -c 'while [ -e ../wrap ]; do sleep 0.05; done' || touch "
+                      "../waited; } >/dev/null 2>&1 &\n"
+                      "exec \"$@\"\n");
+  space.write("k.c", c_kernel("k"));
+  space.make("archs: [gfx90a]\ntargets:\n  k: {kind: code_object, sources: k.c}\n",
+             {"--launcher", space.path("wrap")});
+  CHECK(split(space.read("calls"), "\n").size() == 1);
+  CHECK_HAS(space.read("calls"), "clang");
+  space.write("k.c", c_kernel("k", "2"));
+  check_follows(space);
+  CHECK(!space.exists("waited"));
 }
 
 TEST_CASE("a missing launcher is refused") {

@@ -12,4 +12,10 @@ inline std::string conda_tool(const std::string& package, const std::string& pro
   return (chosen.empty() ? "/opt/kgen-tools" : chosen) + "/" + package + "/bin/" + program;
 }
 
+// The oldest that kgen supports, the installed and the newest.
+inline Strings every_ninja() {
+  return {conda_tool("ninja-1.10", "ninja"), find_program("ninja").value_or("ninja"),
+          conda_tool("ninja-1.13", "ninja")};
+}
+
 }  // namespace kgen::test

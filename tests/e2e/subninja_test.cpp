@@ -59,10 +59,6 @@ class Parent : public Workspace {
   int count_ = 0;
 };
 
-Strings every_ninja() {
-  return {conda_tool("ninja-1.10", "ninja"), "ninja", conda_tool("ninja-1.13", "ninja")};
-}
-
 }  // namespace
 
 TEST_CASE("projects with the same names share a parent, whose variables do not reach them") {

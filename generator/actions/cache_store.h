@@ -1,0 +1,29 @@
+// Keeps any file in ccache or sccache, which take it for the object of a compile.
+#pragma once
+
+#include <string>
+
+#include "generator/actions/step_run.h"
+#include "rules/system/process.h"
+
+namespace kgen {
+
+class CacheStore {
+ public:
+  // The step's `through` options name the cache, and `blank` an empty preprocessed source.
+  explicit CacheStore(StepRun& step) : step_(step) {}
+
+  // Asks for all at once. Returns the paths of scratch files, and "" for what the cache lacks or
+  // fails to give.
+  Strings fetch(const std::vector<Hash>& keys);
+  // Replaces what the key held. A cache that will not take it fails no build.
+  void put(Hash key, std::string_view content);
+
+ private:
+  bool call(Hash key, const std::string& parcel, const std::string& output, Strings settings) const;
+
+  StepRun& step_;
+  std::string courier_ = own_program_path();
+};
+
+}  // namespace kgen

@@ -1,0 +1,46 @@
+#include "generator/plan/sendable.h"
+
+namespace kgen {
+namespace {
+
+// These write a second file, or make the output depend on the machine or on how it was called.
+bool ties_to_this_run(const Argument& argument) {
+  constexpr auto parts = std::to_array<std::string_view>(
+      {"save-temps", "time-trace", "split-dwarf", "optimization-record", "remarks-output",
+       "coverage", "profile-arcs", "stack-usage", "save-stats", "-fmodules", "-record-",
+       "record-command-line", "record-gcc-switches", "=native", "serialize-diagnostics",
+       "output-file", "-MJ", "-fembed-bitcode"});
+  const std::string& text = argument.text;
+  if (!text.starts_with('-') || text.starts_with("-D") || text.starts_with("-I") ||
+      text.starts_with("-ffile-prefix-map=")) {
+    return false;
+  }
+  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
+}
+
+}  // namespace
+
+bool is_compile(const Recipe& recipe) { return recipe.action == "compile"; }
+
+bool is_heavy(const Recipe& recipe) {
+  return is_compile(recipe) || recipe.title == "CODEGEN" || recipe.title == "OPT" ||
+         recipe.title == "LTO";
+}
+
+bool has_known_inputs(const Recipe& recipe) {
+  if (std::ranges::any_of(recipe.command, ties_to_this_run)) return false;
+  // The user's flags follow the output, and may make the linker search for files.
+  if (recipe.action == "link") return recipe.command.back().slot == Slot::output;
+  return is_heavy(recipe) || has(Strings{"LLVM-LINK", "BUNDLE", "FATBIN", "STRIP"}, recipe.title);
+}
+
+Hash release_key(const Recipe& recipe, const Toolchain& toolchain) {
+  Hash key = 0;
+  for (const Tool tool : recipe.tools) key = hash_of(to_hex(toolchain.program(tool).release), key);
+  if (recipe.reads_device_libraries) {
+    key = hash_of(to_hex(toolchain.device_libraries.identity), key);
+  }
+  return key;
+}
+
+}  // namespace kgen
