@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "generator/actions/cached_step.h"
 #include "generator/actions/tools.h"
 #include "generator/ninja/syntax.h"
 #include "rules/system/failure.h"
@@ -54,7 +55,7 @@ int run_action(Strings arguments) {
   }
   try {
     StepRun step(arguments);
-    action->run(step);
+    step.option("keep") == "true" ? run_cached(step, action->run) : action->run(step);
     return 0;
   } catch (const ToolFailed& failed) {
     return failed.status;

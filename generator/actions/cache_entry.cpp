@@ -16,7 +16,7 @@ struct Packer {
     number(value.size());
     bytes += value;
   }
-  void texts(const std::set<std::string>& values) {
+  void texts(const auto& values) {
     number(values.size());
     for (const std::string& value : values) text(value);
   }
@@ -66,6 +66,8 @@ std::string CacheEntry::pack() const {
   out.texts(search.names);
   out.number(search.is_open_ended ? 1 : 0);
   out.number(candidates);
+  out.texts(assembler_files);
+  out.texts(whole_command);
   out.text(messages);
   out.text(output);
   out.number(parts.size());
@@ -89,6 +91,8 @@ std::optional<CacheEntry> CacheEntry::unpack(std::string_view bytes) {
   in.list([&] { entry.search.names.emplace(in.text()); });
   entry.search.is_open_ended = in.number() != 0;
   entry.candidates = in.number();
+  in.list([&] { entry.assembler_files.emplace_back(in.text()); });
+  in.list([&] { entry.whole_command.emplace_back(in.text()); });
   entry.messages = in.text();
   entry.output = in.text();
   in.list([&] {

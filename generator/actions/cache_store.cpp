@@ -5,16 +5,22 @@
 #include <future>
 
 #include "generator/actions/courier.h"
-#include "generator/actions/sending.h"
+#include "generator/actions/launcher.h"
 
 namespace kgen {
 
 bool CacheStore::call(Hash key, const std::string& parcel, const std::string& output,
-                      Strings settings) const {
-  append(settings, {"CCACHE_COMPILERCHECK=none", fmt::format("{}={}", parcel_variable, parcel)});
-  const Strings compile{courier_, "-frandom-seed=" + to_hex(key), "-c",
-                        "./" + step_.option("blank")};
-  return run_as_compile(step_, compile, output, settings).ok();
+                      const Strings& settings) const {
+  Strings words = step_.options("through");
+  // Both caches hash the seed, and take a `.i` file as it is.
+  append(words, {courier_, "-frandom-seed=" + to_hex(key), "-c", "./" + step_.option("blank"), "-o",
+                 "./" + output});
+  Strings environment = launcher_environment();
+  append(environment, {"CCACHE_COMPILERCHECK=none", "CCACHE_COMPILERTYPE=other",
+                       "CCACHE_COMPILER=", "CCACHE_PREFIX=", "CCACHE_DIRECT", "CCACHE_NODIRECT=1",
+                       fmt::format("{}={}", parcel_variable, parcel)});
+  append(environment, settings);
+  return run_process(words, {.environment = environment}).ok();
 }
 
 Strings CacheStore::fetch(const std::vector<Hash>& keys) {

@@ -20,7 +20,8 @@ class CacheStore {
   void put(Hash key, std::string_view content);
 
  private:
-  bool call(Hash key, const std::string& parcel, const std::string& output, Strings settings) const;
+  bool call(Hash key, const std::string& parcel, const std::string& output,
+            const Strings& settings) const;
 
   StepRun& step_;
   std::string courier_ = own_program_path();

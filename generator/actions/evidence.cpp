@@ -42,21 +42,35 @@ class EvidenceGatherer {
  private:
   bool follow(const FileUse& made) {
     const std::optional<Record> record = Record::load(layout_, made.path);
-    if (!record || record->output.content != made.content || record->settled_at == 0) return false;
-    // Only the steps themselves can tell a later one to read these.
-    if (made.path == result_.built && !record->assembler_files.empty()) return false;
-    const bool searches = !record->include_dirs.empty();
-    if (searches) first_search_ = std::min(first_search_, record->settled_at);
-    entry_.search.add_folders(layout_, record->include_dirs);
-
-    for (const FileUse& use : record->made) {
-      const bool is_own = use.path.starts_with(objects_folder_) && !has(result_.sources, use.path);
-      if (!(is_own ? follow(use) : add_project_read(use, searches))) return false;
-    }
+    if (!record || record->output.content != made.content || !add(*record)) return false;
     messages_ += record->messages;
-    return add_part(made) && add_system_reads(record->system_set) &&
-           std::ranges::all_of(record->files,
-                               [&](const FileUse& use) { return add_project_read(use, searches); });
+    if (made.path == result_.built) {
+      entry_.assembler_files = record->assembler_files;
+      entry_.whole_command = record->whole_command;
+    }
+    return add_part(made) && follow_precompiled(record->precompiled);
+  }
+
+  // It was made before the compile, perhaps from other files than those the compile would find.
+  bool follow_precompiled(const std::string& header) {
+    if (header.empty() || !precompiled_.insert(header).second) return true;
+    const std::optional<Record> record = Record::load(layout_, header);
+    return record && add(*record);
+  }
+
+  bool add(const Record& record) {
+    const bool searches = !record.include_dirs.empty();
+    if (searches) first_search_ = std::min(first_search_, record.settled_at);
+    entry_.search.add_folders(layout_, record.include_dirs);
+    const auto add_file = [&](const FileUse& use) { return add_project_read(use, searches); };
+    const auto add_made = [&](const FileUse& use) {
+      if (use.path.starts_with(layout_.in_state("pch/"))) return follow_precompiled(use.path);
+      const bool is_own =
+          use.path.starts_with(layout_.in_state("obj/")) && !has(result_.sources, use.path);
+      return is_own ? follow(use) : add_file(use);
+    };
+    return record.settled_at != 0 && std::ranges::all_of(record.made, add_made) &&
+           std::ranges::all_of(record.files, add_file) && add_system_reads(record.system_set);
   }
 
   bool add_part(const FileUse& made) {
@@ -78,7 +92,7 @@ class EvidenceGatherer {
   }
 
   bool add_system_reads(const std::string& set) {
-    if (set.empty()) return true;
+    if (set.empty() || !system_sets_.insert(set).second) return true;
     const std::optional<std::vector<FileUse>> headers = load_system_set(layout_, set);
     return headers && std::ranges::all_of(*headers, [&](const FileUse& header) {
              if (!reads_.contains(header.path)) add_system_read(header.path);
@@ -95,8 +109,9 @@ class EvidenceGatherer {
 
   const Layout& layout_;
   const KeptResult& result_;
-  std::string objects_folder_ = layout_.in_state("obj/");
   CacheEntry entry_;
+  std::set<std::string> precompiled_;
+  std::set<std::string> system_sets_;
   std::string messages_;
   Strings parts_{result_.parts.size()};
   std::map<std::string, CacheEntry::Read> reads_;

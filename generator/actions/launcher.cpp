@@ -7,6 +7,7 @@
 #include "generator/actions/headers.h"
 #include "generator/actions/sending.h"
 #include "generator/actions/tools.h"
+#include "rules/toolchain/find.h"
 
 namespace kgen {
 namespace {
@@ -66,6 +67,19 @@ ProcessResult call(StepRun& step, const Strings& command, Hash key, const std::s
 }
 
 }  // namespace
+
+Strings launcher_environment() {
+  Strings environment = toolchain_environment();
+  // Commands name no folder of the checkout, so there is nothing to rewrite or to tell apart.
+  append(environment,
+         {"CCACHE_SLOPPINESS=", "CCACHE_IGNOREOPTIONS=", "CCACHE_BASEDIR=", "CCACHE_HASHDIR",
+          "CCACHE_NOHASHDIR=1", "CCACHE_HARDLINK", "CCACHE_NOHARDLINK=1"});
+  // The tools speak one language, and ccache would tell locales apart.
+  append(environment, {"LANG", "LC_ALL", "LC_CTYPE", "LC_MESSAGES"});
+  // The depfile of a single pass is complete, and unlike preprocessed text it covers every byte.
+  append(environment, {"CCACHE_NODEPEND", "CCACHE_DEPEND=1"});
+  return environment;
+}
 
 void compile_through_launcher(StepRun& step, const Strings& command) {
   const std::string depfile = step.scratch(".d");

@@ -1,131 +1,97 @@
 // Asks the compiler cache for several whole results, and tells Ninja which must be built instead.
-// Its own output lists the keys that were missed.
+// Its own output is the count of its misses so far, then the key of each result that is missed.
+#include <fmt/format.h>
+
 #include <future>
-#include <unordered_set>
 
 #include "generator/actions/action.h"
-#include "generator/actions/cache_store.h"
-#include "generator/actions/checkout.h"
+#include "generator/actions/result_cache.h"
 #include "generator/ninja/dyndep.h"
+#include "generator/state/precompiled.h"
 
 namespace kgen {
 namespace {
 
-struct Wanted {
-  KeptResult result;
-  Hash latest_key = 0;
-  // The key to ask the cache for next, if any.
-  std::optional<Hash> next_key;
-  // The file last looked at, and its bytes. `entry` is set if they fit.
-  std::string file;
-  std::string packed;
-  std::optional<CacheEntry> entry;
-};
+// Precompiling costs about what it saves on this many compiles. A fresh checkout with one edit
+// needs none; a cold cache or a day's work does.
+constexpr size_t misses_worth_precompiling = 3;
 
 class Recaller {
  public:
-  explicit Recaller(StepRun& step) : step_(step) {
+  explicit Recaller(StepRun& step) : step_(step), cache_(step) {
     for (KeptResult& result : KeptResult::parse(step.all_options())) {
-      wanted_.push_back({.latest_key = checkout_.latest_key(result)});
-      wanted_.back().result = std::move(result);
+      lookups_.push_back({std::move(result)});
     }
   }
 
   void run() {
-    const std::string missed_before = try_read_file(step_.output).value_or("");
-    for (Wanted& wanted : wanted_) {
-      const std::string held = wanted.result.entry_path(step_.layout);
-      const std::optional<FileStatus> status = status_of(held);
-      // Its steps have run, or will, and Ninja keeps them up to date.
-      if (status && status->size == 0 && contains(missed_before, to_hex(wanted.latest_key)))
-        continue;
-      consider(wanted, held);
-      if (!wanted.entry) wanted.next_key = wanted.latest_key;
-    }
-    ask_cache();
-    // The latest entry was made with other headers, but tells which to look at.
-    ask_cache();
-    publish();
-  }
-
- private:
-  void consider(Wanted& wanted, const std::string& file) {
-    wanted.next_key.reset();
-    wanted.file = file;
-    wanted.packed = try_read_file(file).value_or("");
-    std::optional<CacheEntry> entry = CacheEntry::unpack(wanted.packed);
-    if (!entry) return;
-    if (checkout_.fits(*entry, wanted.result)) {
-      wanted.entry = std::move(entry);
-    } else {
-      wanted.next_key = checkout_.exact_key(wanted.result, *entry);
-    }
-  }
-
-  void ask_cache() {
-    std::vector<Wanted*> askers;
-    std::vector<Hash> keys;
-    for (Wanted& wanted : wanted_) {
-      if (!wanted.next_key) continue;
-      askers.push_back(&wanted);
-      keys.push_back(*wanted.next_key);
-    }
-    const Strings answers = CacheStore(step_).fetch(keys);
-    for (size_t index = 0; index < askers.size(); ++index) {
-      consider(*askers[index], answers[index]);
-    }
-  }
-
-  void publish() {
+    find_entries();
     std::string missed;
     Strings entry_paths;
-    std::vector<ninja::LateInput> late_inputs;
     std::vector<std::future<void>> restoring;
-    for (const Wanted& wanted : wanted_) {
-      const KeptResult& result = wanted.result;
-      const std::string& path = entry_paths.emplace_back(result.entry_path(step_.layout));
-      late_inputs.push_back({result.output, wanted.entry ? "" : result.built});
-      if (!wanted.entry) {
+    for (const Lookup& lookup : lookups_) {
+      const std::string& path = entry_paths.emplace_back(lookup.result.entry_path(step_.layout));
+      if (!lookup.entry) {
         write_if_changed(path, "");
-        missed += to_hex(wanted.latest_key) + "\n";
+        missed += to_hex(cache_.latest_key(lookup.result)) + "\n";
         continue;
       }
       // Before the parts: its new date is what makes their steps distrust them.
-      move_file(wanted.file, path);
-      restoring.push_back(std::async(std::launch::async, [this, &wanted, &entry = *wanted.entry] {
-        restore_parts(wanted.result, entry, hash_of(wanted.packed));
+      move_file(lookup.file, path);
+      restoring.push_back(std::async(std::launch::async, [this, &lookup, &entry = *lookup.entry] {
+        restore_parts(lookup.result, entry, hash_of(lookup.packed));
       }));
-      note_reads(*wanted.entry);
+      cache_.note_reads(*lookup.entry);
     }
-    write_if_changed(step_.option("dyndep"), ninja::dyndep_text(late_inputs));
-    step_.commit(missed, entry_paths);
+    write_dyndep();
+    step_.commit(fmt::format("{}\n{}", misses_, missed), entry_paths);
     for (std::future<void>& task : restoring) task.get();
   }
 
-  void restore_parts(const KeptResult& result, const CacheEntry& entry, Hash packed) const {
-    const FileUse origin{result.entry_path(step_.layout), 0, packed};
-    for (size_t index = 0; index < result.parts.size(); ++index) {
-      const std::string& path = result.parts[index];
-      write_if_changed(path, entry.parts[index]);
-      Record{
-          .output = {path, 0, hash_of(entry.parts[index])}, .made = {origin}, .is_restored = true}
-          .save(step_.layout);
+ private:
+  void find_entries() {
+    const Strings before = split(try_read_file(step_.output).value_or(""), "\n");
+    std::vector<Lookup*> to_ask;
+    for (Lookup& lookup : lookups_) {
+      cache_.consider(lookup, lookup.result.entry_path(step_.layout));
+      // Its steps have run, or will, and Ninja keeps them up to date.
+      const bool stays_missed = lookup.packed.empty() && is_file(lookup.file) &&
+                                has(before, to_hex(cache_.latest_key(lookup.result)));
+      if (!lookup.entry && !stays_missed) to_ask.push_back(&lookup);
     }
+    cache_.find(to_ask);
+    misses_ = before.empty() ? 0 : static_cast<size_t>(parse_integer(before[0]).value_or(0));
+    for (const Lookup* lookup : to_ask) misses_ += lookup->entry ? 0U : 1U;
   }
 
-  void note_reads(const CacheEntry& entry) {
-    for (const CacheEntry::Read& read : entry.reads) {
-      if (noted_.insert(read.path).second) step_.note_read(std::string(read.path));
+  void write_dyndep() const {
+    const std::string path = step_.option("dyndep");
+    std::vector<ninja::LateInput> inputs;
+    inputs.reserve(lookups_.size());
+    for (const Lookup& lookup : lookups_) {
+      inputs.emplace_back(lookup.result.output, lookup.entry ? "" : lookup.result.built);
     }
-    for (const std::string& folder : entry.search.folders) {
-      append_new(step_.record.include_dirs, folder);
+    const bool precompiles = misses_ >= std::min(misses_worth_precompiling, lookups_.size());
+    size_t number = 0;
+    for (const std::string& header : step_.options("precompiled")) {
+      inputs.emplace_back(precompiled_gate(path, number++), precompiles ? header : "");
+    }
+    write_if_changed(path, ninja::dyndep_text(inputs));
+  }
+
+  void restore_parts(const KeptResult& result, const CacheEntry& entry, Hash packed) const {
+    Record record{.made = {{result.entry_path(step_.layout), 0, packed}}, .is_restored = true};
+    for (size_t index = 0; index < result.parts.size(); ++index) {
+      write_if_changed(result.parts[index], entry.parts[index]);
+      record.output = {result.parts[index], 0, hash_of(entry.parts[index])};
+      record.save(step_.layout);
     }
   }
 
   StepRun& step_;
-  Checkout checkout_;
-  std::vector<Wanted> wanted_;
-  std::unordered_set<std::string_view> noted_;
+  ResultCache cache_;
+  std::vector<Lookup> lookups_;
+  size_t misses_ = 0;
 };
 
 }  // namespace

@@ -34,23 +34,15 @@ Strings all_inputs(const StepRun& step) {
   return {files.begin(), files.end()};
 }
 
-// ccache and recc both take apart the commands that they know and mangle the rest, so they get a
-// script. Its text also changes with the tools and with the content of `keyed`.
+// recc takes apart the commands that it knows and mangles the rest, so it gets a script. Its text
+// also changes with the tools and with the content of `keyed`.
 std::string write_script(StepRun& step, const Strings& command, const Strings& keyed) {
   std::string text = fmt::format("#!/bin/sh\n# {}\nexec", to_hex(content_key(step, keyed)));
   for (const std::string& word : command) text += " '" + replace_all(word, "'", "'\\''") + "'";
-  // The extension is that of preprocessed C, which ccache hashes as it is.
-  std::string script = "./" + step.scratch(".i");
+  std::string script = "./" + step.scratch(".sh");
   write_file(script, text + "\n");
   std::filesystem::permissions(script, std::filesystem::perms::owner_all);
   return script;
-}
-
-// The script is both the compiler and its source.
-ProcessResult run_through_ccache(StepRun& step, const Strings& command) {
-  const std::string script = write_script(step, command, all_inputs(step));
-  return run_as_compile(step, {script, "-c", script}, step.draft(),
-                        {"CCACHE_COMPILERCHECK=content"});
 }
 
 // The folder that holds Ninja's own and all of `files`.
@@ -119,7 +111,7 @@ ProcessResult run_through_recc(StepRun& step, const Strings& command) {
 
 ProcessResult send_step(StepRun& step, const Strings& command) {
   if (join(command, " ").size() > longest_tool_command) return run_in_turn(step, command);
-  return (step.option("send") == "recc" ? run_through_recc : run_through_ccache)(step, command);
+  return run_through_recc(step, command);
 }
 
 ProcessResult run_in_turn(StepRun& step, const Strings& command) {
@@ -134,31 +126,6 @@ Hash content_key(const StepRun& step, const Strings& files) {
   Hash key = hash_of(files, hash_of(step.option("release")));
   for (const std::string& file : files) key = hash_of(try_read_file(file).value_or(""), key);
   return key;
-}
-
-ProcessResult run_as_compile(const StepRun& step, const Strings& compile, const std::string& output,
-                             const Strings& settings) {
-  Strings call = step.options("through");
-  append(call, compile);
-  append(call, {"-o", "./" + output});
-  Strings environment = launcher_environment();
-  append(environment, {"CCACHE_COMPILERTYPE=other",
-                       "CCACHE_COMPILER=", "CCACHE_PREFIX=", "CCACHE_DIRECT", "CCACHE_NODIRECT=1"});
-  append(environment, settings);
-  return run_process(call, {.environment = environment});
-}
-
-Strings launcher_environment() {
-  Strings environment = toolchain_environment();
-  // Commands name no folder of the checkout, so there is nothing to rewrite or to tell apart.
-  append(environment,
-         {"CCACHE_SLOPPINESS=", "CCACHE_IGNOREOPTIONS=", "CCACHE_BASEDIR=", "CCACHE_HASHDIR",
-          "CCACHE_NOHASHDIR=1", "CCACHE_HARDLINK", "CCACHE_NOHARDLINK=1"});
-  // The tools speak one language, and ccache would tell locales apart.
-  append(environment, {"LANG", "LC_ALL", "LC_CTYPE", "LC_MESSAGES"});
-  // The depfile of a single pass is complete, and unlike preprocessed text it covers every byte.
-  append(environment, {"CCACHE_NODEPEND", "CCACHE_DEPEND=1"});
-  return environment;
 }
 
 }  // namespace kgen

@@ -71,9 +71,10 @@ void seed_dyndeps(const Graph& graph, const Layout& layout) {
   for (const Dyndep& dyndep : graph.dyndeps) {
     const std::string path = layout.absolute(dyndep.path);
     if (is_file(path)) continue;
-    std::vector<ninja::LateInput> inputs;
-    inputs.reserve(dyndep.steps.size());
-    for (const Step* step : dyndep.steps) inputs.push_back({step->output, step->inputs.at(0)});
+    std::vector<ninja::LateInput> inputs = dyndep.inputs;
+    for (size_t number = 0; number < dyndep.precompiled.size(); ++number) {
+      inputs.emplace_back(precompiled_gate(dyndep.path, number), "");
+    }
     write_file(path, ninja::dyndep_text(inputs));
   }
 }
@@ -82,7 +83,8 @@ std::string precompiled_plan(const Graph& graph) {
   std::string table;
   for (const Step& step : graph.steps) {
     if (step.precompiled != nullptr) {
-      table.append(step.output).append("\t").append(step.precompiled->output).append("\n");
+      table.append(step.output).append("\t").append(step.precompiled->output);
+      table.append("\t").append(step.precompiled_gate).append("\n");
     }
   }
   return table;

@@ -8,9 +8,8 @@ std::string dyndep_text(const std::vector<LateInput>& edges) {
   std::string text;
   Writer writer(text, 0);
   writer.variable("ninja_dyndep_version", {"1"});
-  for (const LateInput& edge : edges) {
-    writer.build({&edge.output, 1}, "dyndep", {},
-                 {.implicit = {&edge.input, edge.input.empty() ? 0U : 1U}});
+  for (const auto& [output, input] : edges) {
+    writer.build({&output, 1}, "dyndep", {}, {.implicit = {&input, input.empty() ? 0U : 1U}});
   }
   return text;
 }

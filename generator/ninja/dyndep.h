@@ -2,15 +2,13 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace kgen::ninja {
 
-struct LateInput {
-  std::string output;
-  // "" for none.
-  std::string input;
-};
+// An output, and its input or "".
+using LateInput = std::pair<std::string, std::string>;
 
 std::string dyndep_text(const std::vector<LateInput>& edges);
 

@@ -7,6 +7,7 @@
 #include "generator/ninja/step_rule.h"
 #include "generator/plan/parts.h"
 #include "generator/state/depfile.h"
+#include "generator/state/precompiled.h"
 #include "rules/system/paths.h"
 
 namespace kgen {
@@ -47,10 +48,7 @@ class ManifestWriter {
     for (const auto& [urgency, steps] : by_urgency) {
       for (const Step* step : steps) write_step(*step);
     }
-    // Behind a phony edge, the file outlasts `ninja -t clean`, and so `ninja -n` can read it.
-    for (const Dyndep& dyndep : graph_.dyndeps) {
-      writer_.build(one(dyndep.path), "phony", one(dyndep.writer->output));
-    }
+    for (const Dyndep& dyndep : graph_.dyndeps) write_dyndep_edges(dyndep);
     write_part_aliases();
     write_aliases();
     return std::move(text_);
@@ -147,7 +145,10 @@ class ManifestWriter {
 
     implicit_ = step.also_reads;
     order_only_.clear();
-    if (step.precompiled != nullptr) order_only_.push_back(step.precompiled->output);
+    if (step.precompiled != nullptr) {
+      order_only_.push_back(step.precompiled_gate.empty() ? step.precompiled->output
+                                                          : step.precompiled_gate);
+    }
     if (step.waits != nullptr) add_waits(*step.waits);
     if (!step.cache_entry.empty()) implicit_.push_back(step.cache_entry);
     edge_.dyndep = step.dyndep != nullptr ? step.dyndep->path : "";
@@ -158,6 +159,15 @@ class ManifestWriter {
     edge_.pool = pool_name(step.pool);
     writer_.build(one(step.output), rule.names.at(variant),
                   step.dyndep != nullptr ? Paths() : Paths(step.inputs), edge_);
+  }
+
+  void write_dyndep_edges(const Dyndep& dyndep) {
+    // Behind a phony edge, the file outlasts `ninja -t clean`, and so `ninja -n` can read it.
+    writer_.build(one(dyndep.path), "phony", one(dyndep.writer->output));
+    for (size_t number = 0; number < dyndep.precompiled.size(); ++number) {
+      writer_.build(one(precompiled_gate(dyndep.path, number)), "phony", {},
+                    {.order_only = one(dyndep.path), .dyndep = dyndep.path});
+    }
   }
 
   const Expression& shell_word(const Arch& arch) {
@@ -195,7 +205,8 @@ class ManifestWriter {
   void hide_from_parent(Strings paths) {
     if (graph_.dyndeps.empty()) return;
     for (const Dyndep& dyndep : graph_.dyndeps) {
-      for (const Step* step : dyndep.steps) append(paths, step->inputs);
+      for (const auto& [output, input] : dyndep.inputs) paths.push_back(input);
+      append(paths, dyndep.precompiled);
     }
     const std::string first = layout_.in_state("hidden-1");
     paths.push_back(layout_.in_state("hidden-2"));

@@ -52,14 +52,8 @@ std::string find_command(Planner& planner, const Value& program) {
     const std::string path = planner.layout.absolute(name);
     if (is_made(planner, path) || find_program(path)) return path;
   } else {
-    planner.graph.searched_path = true;
-    Strings folders = split(planner.options.program_path, ":");
-    folders.push_back(planner.toolchain.llvm_root + "/bin");
-    for (const std::string& folder : folders) {
-      if (const std::optional<std::string> path = find_program(join_path(folder, name))) {
-        return *path;
-      }
-    }
+    if (const auto path = planner.find_in_path(name)) return *path;
+    if (const auto path = find_program(planner.toolchain.llvm_root + "/bin/" + name)) return *path;
   }
   std::string hint = "install it, or write $(source_dir)/NAME for a script of the project";
   if (contains(name, " ")) hint = "'run' is a list, which no shell reads: [program, argument, ...]";

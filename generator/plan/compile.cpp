@@ -127,8 +127,8 @@ CompileOptions options_for(Planner& planner, const CompileRequest& request,
 
 std::string precompile_obstacle(const Planner& planner, const CompileOptions& options) {
   if (planner.options.plain) return "--plain is set";
-  if (!planner.options.launcher.empty()) {
-    return "a cache that hits needs none, and cannot check one";
+  if (!planner.launcher.words.empty() && !planner.launcher.keeps_any_file) {
+    return "this launcher cannot check one";
   }
   if (planner.options.remote) return "a remote worker has none";
   if (options.language != Language::hip) return "only HIP's headers are slow enough to gain";

@@ -14,8 +14,6 @@
 namespace kgen {
 namespace {
 
-bool is_hip(const Source* source) { return source->language == Language::hip; }
-
 bool has_language(const Unit& unit, Language language) {
   return std::ranges::any_of(unit.sources,
                              [&](const Source* source) { return source->language == language; });

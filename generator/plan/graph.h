@@ -41,7 +41,10 @@ struct Step;
 struct Dyndep {
   std::string path;
   const Step* writer = nullptr;
-  std::vector<const Step*> steps;
+  // Each output, and the input that it needs when the cache lacks it.
+  std::vector<std::pair<std::string, std::string>> inputs;
+  // The headers behind its gates, in their order.
+  Strings precompiled;
 };
 
 struct Step {
@@ -64,6 +67,8 @@ struct Step {
   // The step that precompiles its headers. It is no part of the command, so that a new choice of
   // precompiled headers recompiles nothing.
   const Step* precompiled = nullptr;
+  // When set, the step waits for this in place of the header.
+  std::string precompiled_gate;
   // Among steps that are ready, the higher starts first.
   int urgency = 0;
   // A compiler cache's answer. The step follows it, and runs again when it changes.

@@ -17,8 +17,6 @@ bool is_for_host_only(const Source* source) {
          source->language == Language::object;
 }
 
-bool is_hip(const Source* source) { return source->language == Language::hip; }
-
 class HostPlanner {
  public:
   HostPlanner(Planner& planner, const Output& output)

@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include "generator/plan/distribution.h"
 #include "generator/plan/kinds.h"
 #include "rules/llvm_build/cache_file.h"
 #include "rules/llvm_build/check.h"
@@ -107,7 +106,7 @@ Location place_of(const LlvmProblem& problem, const Target& target) {
 }
 
 std::string find_cmake(Planner& planner) {
-  const std::optional<std::string> cmake = find_in_path(planner, "cmake");
+  const std::optional<std::string> cmake = planner.find_in_path("cmake");
   if (!cmake) {
     planner.require(Problem{"cannot find 'cmake', which LLVM's build needs", "install it"});
     return {};

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "generator/plan/distribution.h"
 #include "generator/plan/join.h"
 #include "generator/plan/kinds.h"
+#include "generator/plan/launcher.h"
 #include "generator/plan/llvm_toolchain.h"
 #include "generator/plan/precompiled.h"
+#include "generator/plan/remote.h"
+#include "rules/system/failure.h"
 
 namespace kgen {
 namespace {
@@ -95,7 +97,12 @@ Archs archs_of(const Target& target, const Output& output) {
 
 Graph plan_build(const Project& project, const Toolchain& toolchain, const Layout& layout,
                  const PlanOptions& options, Diagnostics& diagnostics) {
+  if (options.remote && !options.launcher.empty()) {
+    throw Failure("--launcher and --remote exclude each other",
+                  "drop --launcher: the service has a cache of its own");
+  }
   Planner planner(project, toolchain, layout, options);
+  find_launcher(planner);
   std::unordered_set<const Target*> failed;
   for (const Target* target : project.order) {
     planner.begin(*target);
@@ -107,7 +114,8 @@ Graph plan_build(const Project& project, const Toolchain& toolchain, const Layou
   diagnostics.stop_on_errors();
   plan_join(planner);
   plan_precompiled_headers(planner);
-  plan_distribution(planner);
+  plan_remote(planner);
+  plan_launcher(planner);
   return std::move(planner.graph);
 }
 

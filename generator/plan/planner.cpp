@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "rules/system/paths.h"
+#include "rules/system/process.h"
 
 namespace kgen {
 namespace {
@@ -155,6 +156,15 @@ void Planner::add_artifact(const Output& output, std::vector<ArchFile> code_obje
 
 std::string Planner::constant_file(std::string_view name, std::string_view content) {
   return graph.files.emplace(layout.in_state("files/").append(name), content).first->first;
+}
+
+std::optional<std::string> Planner::find_in_path(const std::string& name) {
+  if (contains(name, "/")) return find_program(name);
+  graph.searched_path = true;
+  for (const std::string& folder : split(options.program_path, ":")) {
+    if (auto path = find_program(join_path(folder, name))) return path;
+  }
+  return std::nullopt;
 }
 
 bool Planner::is_fixed(const std::string& absolute) const {

@@ -65,6 +65,14 @@ struct Products {
   bool lacks_tool = false;
 };
 
+struct Launcher {
+  // Empty without one.
+  Strings words;
+  bool is_ccache = false;
+  // Whether kgen knows how to store a file of its own in it.
+  bool keeps_any_file = false;
+};
+
 class Planner {
  public:
   Planner(const Project& project, const Toolchain& toolchain, const Layout& layout,
@@ -75,6 +83,7 @@ class Planner {
   const Layout& layout;
   const PlanOptions& options;
   Graph graph;
+  Launcher launcher;
   IncludeScanner scanner{layout.ninja_dir, layout.system_dirs};
 
   void begin(const Target& target);
@@ -96,6 +105,9 @@ class Planner {
   void add_artifact(const Output& output, std::vector<ArchFile> code_objects = {});
   // A file that generation writes.
   std::string constant_file(std::string_view name, std::string_view content);
+
+  // Searches the PATH that the build was first generated under.
+  std::optional<std::string> find_in_path(const std::string& name);
 
   // An absolute path as commands spell it.
   std::string path(const std::string& absolute, Location where);

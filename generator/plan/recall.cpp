@@ -6,6 +6,7 @@
 
 #include "generator/plan/sendable.h"
 #include "generator/state/kept_result.h"
+#include "generator/state/precompiled.h"
 #include "rules/system/paths.h"
 
 namespace kgen {
@@ -30,13 +31,13 @@ struct Tree {
   // The outputs of other steps among its sources, and the generated files that it may include.
   std::set<std::string> made_sources;
   std::set<std::string> waits;
+  std::vector<Step*> precompiled_users;
 };
 
 class RecallPlanner {
  public:
   RecallPlanner(Planner& planner, const Strings& through)
-      : planner_(planner), graph_(planner.graph), store_options_(through) {
-    store_options_.push_back("blank=" + planner.constant_file("blank.i", ""));
+      : planner_(planner), graph_(planner.graph), through_(through) {
     for (Step& step : graph_.steps) {
       makers_.emplace(step.output, &step);
       for (const std::string& path : step.also_writes) makers_.emplace(path, &step);
@@ -54,7 +55,7 @@ class RecallPlanner {
     std::map<std::pair<std::set<std::string>, std::set<std::string>>, std::vector<Tree>> groups;
     for (Step& step : graph_.steps) {
       if (!can_be_recalled(step) || is_inner(step)) continue;
-      Tree tree{.root = &step, .result = {.recipe = first_hash_, .output = step.output}};
+      Tree tree{.root = &step, .result = {.output = step.output}};
       grow(tree, step);
       // Without a compile, there is little to gain.
       if (!tree.label.empty()) groups[{tree.made_sources, tree.waits}].push_back(std::move(tree));
@@ -75,12 +76,14 @@ class RecallPlanner {
            can_be_recalled(*readers->second[0]);
   }
 
-  void grow(Tree& tree, const Step& step) {
+  void grow(Tree& tree, Step& step) {
     const Recipe& recipe = step.rule->recipe;
     KeptResult& result = tree.result;
     result.recipe = hash_of(command_of(recipe, step), result.recipe + step.rule->hash);
-    result.recipe = hash_of(step.arch != nullptr ? step.arch->text : "",
-                            result.recipe + release_key(recipe, planner_.toolchain));
+    result.recipe = hash_of(Strings{step.arch != nullptr ? step.arch->text : "",
+                                    release_option(recipe, planner_.toolchain)},
+                            result.recipe);
+    if (step.precompiled != nullptr) tree.precompiled_users.push_back(&step);
     if (is_compile(recipe)) {
       tree.label = tree.label.empty() || tree.label == step.label ? step.label : tree.root->label;
     }
@@ -113,7 +116,7 @@ class RecallPlanner {
           fmt::format("{}built/{}{}", objects_folder_, to_hex(result.recipe),
                       result.output.ends_with(".bc") ? ".bc" : "");
     }
-    Recipe recipe{.action = "deliver", .title = "DELIVER", .options = store_options_};
+    Recipe recipe{.action = "deliver", .title = "DELIVER", .options = through_};
     append(recipe.options, result.options());
     // It is what --join compares.
     recipe.add({to_hex(result.recipe)});
@@ -130,6 +133,17 @@ class RecallPlanner {
     return delivery;
   }
 
+  // The recall decides whether its misses are worth precompiling for.
+  static void add_gate(Step& user, Dyndep& dyndep, Recipe& recall) {
+    const std::string& header = user.precompiled->output;
+    const auto place = std::ranges::find(dyndep.precompiled, header) - dyndep.precompiled.begin();
+    if (place == std::ssize(dyndep.precompiled)) {
+      dyndep.precompiled.push_back(header);
+      recall.options.push_back("precompiled=" + header);
+    }
+    user.precompiled_gate = precompiled_gate(dyndep.path, static_cast<size_t>(place));
+  }
+
   void add_recall(std::span<Tree> trees) {
     const Tree& first = trees.front();
     Step recall{.label = first.label,
@@ -139,32 +153,36 @@ class RecallPlanner {
     if (!first.waits.empty()) {
       recall.waits = &graph_.wait_lists.emplace_back(first.waits.begin(), first.waits.end());
     }
-    Recipe recipe{.action = "recall", .title = "RECALL", .options = store_options_};
+    Recipe recipe{.action = "recall", .title = "RECALL", .options = through_};
     Dyndep& dyndep = graph_.dyndeps.emplace_back();
     Hash name = 0;
     std::set<std::string> sources;
     for (Tree& tree : trees) {
       Step& delivery = add_delivery(tree);
       delivery.dyndep = &dyndep;
-      dyndep.steps.push_back(&delivery);
+      dyndep.inputs.push_back({delivery.output, tree.result.built});
       recall.also_writes.push_back(delivery.cache_entry);
       append(recipe.options, tree.result.options());
       sources.insert(tree.result.sources.begin(), tree.result.sources.end());
       name = hash_of(Strings{tree.result.output, tree.result.built}, name);
+      for (const Step* user : tree.precompiled_users)
+        name = hash_of(user->precompiled->output, name);
     }
     recall.output = planner_.layout.in_state("recall/" + to_hex(name));
     recall.inputs = Strings(sources.begin(), sources.end());
     dyndep.path = recall.output + ".dyndep";
     recipe.options.push_back("dyndep=" + dyndep.path);
+    for (const Tree& tree : trees) {
+      for (Step* user : tree.precompiled_users) add_gate(*user, dyndep, recipe);
+    }
     recall.rule = planner_.rule(std::move(recipe));
     dyndep.writer = &graph_.steps.emplace_back(std::move(recall));
   }
 
   Planner& planner_;
   Graph& graph_;
-  Strings store_options_;
+  const Strings& through_;
   std::string objects_folder_ = planner_.layout.in_state("obj/");
-  Hash first_hash_ = hash_of(planner_.toolchain.system_include_dirs, hash_of(KGEN_VERSION));
   std::unordered_map<std::string, Step*> makers_;
   std::unordered_map<std::string, std::vector<const Step*>> readers_;
   std::unordered_set<std::string> parts_;

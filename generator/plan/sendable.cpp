@@ -34,13 +34,13 @@ bool has_known_inputs(const Recipe& recipe) {
   return is_heavy(recipe) || has(Strings{"LLVM-LINK", "BUNDLE", "FATBIN", "STRIP"}, recipe.title);
 }
 
-Hash release_key(const Recipe& recipe, const Toolchain& toolchain) {
-  Hash key = 0;
+std::string release_option(const Recipe& recipe, const Toolchain& toolchain) {
+  Hash key = hash_of(toolchain.system_include_dirs, hash_of(KGEN_VERSION));
   for (const Tool tool : recipe.tools) key = hash_of(to_hex(toolchain.program(tool).release), key);
   if (recipe.reads_device_libraries) {
     key = hash_of(to_hex(toolchain.device_libraries.identity), key);
   }
-  return key;
+  return "release=" + to_hex(key);
 }
 
 }  // namespace kgen

@@ -10,7 +10,8 @@ bool is_compile(const Recipe& recipe);
 bool is_heavy(const Recipe& recipe);
 // Whether the action can list all that the step reads.
 bool has_known_inputs(const Recipe& recipe);
-// Unlike the key in the step's command, it is the same on every machine with this toolchain.
-Hash release_key(const Recipe& recipe, const Toolchain& toolchain);
+// An action's option. Unlike the key of the tools in every step's command, it is the same on every
+// machine with this toolchain.
+std::string release_option(const Recipe& recipe, const Toolchain& toolchain);
 
 }  // namespace kgen

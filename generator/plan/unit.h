@@ -34,6 +34,7 @@ CompileOptions code_options(Planner& planner, const Unit& unit);
 void check_module_version(const Planner& planner, const Module& module, int version);
 Strings paths_of(const std::vector<Module>& modules);
 
+inline bool is_hip(const Source* source) { return source->language == Language::hip; }
 bool can_be_bitcode(const Source* source);
 // The code object version of the unit's link.
 int linked_version(const Planner& planner, const Unit& unit);

@@ -2,11 +2,16 @@
 
 #include "rules/flags.h"
 #include "rules/system/files.h"
+#include "rules/system/paths.h"
 
 namespace kgen {
 
 std::string precompiled_path(const Layout& layout, Hash id) {
   return layout.in_state("pch/" + to_hex(id) + "/prefix.pch");
+}
+
+std::string precompiled_gate(const std::string& dyndep, size_t number) {
+  return dyndep + "." + std::to_string(number);
 }
 
 std::string precompiled_plan_path(const Layout& layout) { return layout.in_state("pch-plan"); }
@@ -16,7 +21,11 @@ std::string planned_precompiled(const Layout& layout, const std::string& output)
   const size_t line = table.find(output + "\t");
   if (line == std::string::npos) return {};
   const size_t start = line + output.size() + 1;
-  return table.substr(start, table.find('\n', start) - start);
+  const Strings fields = split(table.substr(start, table.find('\n', start) - start), "\t");
+  const std::string& header = fields.at(0);
+  if (fields.size() == 1) return header;
+  const std::string dyndep = try_read_file(fields[1].substr(0, fields[1].rfind('.'))).value_or("");
+  return contains(dyndep, file_name_of(parent_of(header))) ? header : "";
 }
 
 std::string defined_name(const std::string& flag) {

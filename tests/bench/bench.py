@@ -89,12 +89,12 @@ class Bench:
             raise Failure(f"{shlex.join(words)} failed:\n{done.stdout[-4000:]}")
         return Run(seconds, done.stdout)
 
-    def rounds(self, *seconds: list[float], times: int = 1) -> Iterator[list[int]]:
+    def rounds(self, *seconds: list[float], count: int | None = None) -> Iterator[list[int]]:
         """Yields, for each round, the sides to run, given each side's growing list of timings.
 
         The sides take turns to go first, so that neither always finds the file cache warm.
         """
-        for number in range(self.repeat * times):
+        for number in range(count or self.repeat):
             due = [side for side, spent in enumerate(seconds) if sum(spent) < self.budget]
             if due:
                 yield due[::-1] if number % 2 else due

@@ -1,9 +1,9 @@
-"""The rows that time real compiles: clean builds, edits, a new architecture and a warm cache."""
+"""The rows that time real compiles: clean builds, edits and a new architecture."""
 
 import itertools
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import PurePath
 
@@ -24,11 +24,29 @@ def kgen_file(settings: str, targets: str) -> str:
     return f"archs: [{', '.join(ARCHS)}]\n{settings}targets:\n{targets}"
 
 
+def constant_raiser(project: Project, constant: str) -> Callable[[], None]:
+    """Each call raises a constant in the next source, as a user would between builds."""
+    sources = sorted(project.source.glob("src/*"))
+    project.bench.dice(constant).shuffle(sources)
+    turns = itertools.cycle(sources)
+
+    def edit() -> None:
+        path = next(turns)
+        text, count = re.subn(
+            rf"(?<={constant} = )\d+", lambda old: str(int(old[0]) + 2), path.read_text(), 1
+        )
+        if count == 0:
+            raise Failure(f"{path} has no {constant} to edit")
+        path.write_text(text)
+
+    return edit
+
+
 class BuildRows:
     # Each is a method. The rows that reuse a folder follow the row that builds it.
     NAMES = (
-        "kernels", "ordinary", "edit", "arch", "cache", "sccache", "rocprim", "host_edit",
-        "cache_rocprim", "instances", "merged", "lto", "opencl", "single",
+        "kernels", "ordinary", "edit", "arch", "rocprim", "host_edit", "instances", "merged", "lto",
+        "opencl", "single",
     )
 
     def __init__(self, bench: Bench, hip_peer: peers.HipCommands) -> None:
@@ -63,23 +81,9 @@ class BuildRows:
         return self.host_objects("rocprim", self.algorithm_files)
 
     def race_edits(self, project: Project, constant: str, changes_code: bool) -> Race:
-        """Each round raises a constant in the next source, as a user would between builds."""
-        sources = sorted(project.source.glob("src/*"))
-        self.bench.dice(constant).shuffle(sources)
-        turns = itertools.cycle(sources)
-
-        def edit() -> None:
-            path = next(turns)
-            text, count = re.subn(
-                rf"(?<={constant} = )\d+", lambda old: str(int(old[0]) + 2), path.read_text(), 1
-            )
-            if count == 0:
-                raise Failure(f"{path} has no {constant} to edit")
-            path.write_text(text)
-
         project.build()
         before = project.equal_code()
-        race = project.race_edits(edit)
+        race = project.race_edits(constant_raiser(project, constant))
         if (race.code != before) != changes_code:
             raise Failure(f"editing {constant} {'left' if changes_code else 'changed'} the kernels")
         return race
@@ -112,37 +116,6 @@ class BuildRows:
 
         race = project.race_builds(restore, [*ARCHS, "gfx908"])
         return [race.result("Add a fifth architecture", 5)]
-
-    def race_warm(self, name: str, files: Files, launcher: str) -> Race:
-        """Fills the cache from one pair of build folders, then times fresh ones."""
-        project = self.host_objects(name, files)
-        project.build(launcher=launcher)
-        for side in project.sides:
-            side.folder = side.folder.with_suffix(".fresh")
-        self.bench.run([launcher, "--zero-stats"])
-        return project.race_builds(launcher=launcher, times=5)
-
-    def race_ccache(self, name: str, files: Files, work: str) -> list[Result]:
-        race = self.race_warm(name, files, "ccache")
-        statistics = self.bench.run(["ccache", "--print-stats"]).output
-        if "\ncache_miss\t0\n" not in statistics:
-            raise Failure(f"the cache was not warm:\n{statistics}")
-        return [race.result(work, 1)]
-
-    def cache(self) -> list[Result]:
-        return self.race_ccache("cache", self.program_files, "Clean build, warm ccache")
-
-    def cache_rocprim(self) -> list[Result]:
-        work = "Clean build of rocPRIM files, warm ccache"
-        return self.race_ccache("cache_rocprim", self.algorithm_files, work)
-
-    def sccache(self) -> list[Result]:
-        with self.bench.sccache_server():
-            race = self.race_warm("sccache", self.program_files, self.bench.sccache)
-            statistics = self.bench.run([self.bench.sccache, "--show-stats"]).output
-        if not re.search(r"^Cache misses +0$", statistics, re.MULTILINE):
-            raise Failure(f"the cache was not warm:\n{statistics}")
-        return [race.result("Clean build, warm sccache", 1)]
 
     def rocprim(self) -> list[Result]:
         work = f"Clean build, {len(self.algorithms.sides[0].outputs)} rocPRIM files"

@@ -113,7 +113,7 @@ class GraphRows:
             generating.append(side.generate(EIGHT_ARCHS).seconds)
             edges.append(sum(line.startswith("[") for line in side.build().output.splitlines()))
         race.code = project.equal_code()
-        for due in bench.rounds(*race.building, times=REPEATS):
+        for due in bench.rounds(*race.building, count=REPEATS * bench.repeat):
             for index in due:
                 run = project.sides[index].build()
                 if "no work to do" not in run.output:
@@ -142,7 +142,8 @@ class GraphRows:
         costs: list[Costs] = [([], []) for _ in commands]
         # A child of this process would report this process's memory as its own peak.
         peak = self.bench.folder / "peak-kilobytes"
-        for due in self.bench.rounds(*(seconds for seconds, _ in costs), times=REPEATS):
+        rounds = REPEATS * self.bench.repeat
+        for due in self.bench.rounds(*(seconds for seconds, _ in costs), count=rounds):
             for index in due:
                 run = self.bench.run(["time", "-f", "%M", "-o", peak, *commands[index]])
                 costs[index][0].append(run.seconds)

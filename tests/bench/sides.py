@@ -98,11 +98,11 @@ class Project:
 
     def race_builds(
         self, reset: Callable[[Side], None] = Side.remove, archs: Sequence[str] = ARCHS,
-        launcher: str | None = None, times: int = 1,
+        launcher: str | None = None, rounds: int | None = None,
     ) -> Race:
         """Times generating and building from the state that `reset` leaves: by default, nothing."""
         race = Race()
-        for due in self.bench.rounds(*race.building, times=times):
+        for due in self.bench.rounds(*race.building, count=rounds):
             for index in due:
                 side = self.sides[index]
                 reset(side)

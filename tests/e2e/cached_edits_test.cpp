@@ -28,9 +28,10 @@ TEST_CASE("random edits through a shared cache leave the bytes of a clean build"
     const ScopedVariable path("PATH",
                               fmt::format("{}:{}", parent_of(ninja), environment_variable("PATH")));
     const CompilerCache cache(seed % 2 == 1);
-    const unsigned edits = std::min(left, seed <= ninjas.size() ? 8U : 25U);
+    const bool has_hip_headers = seed % 25 == 24;
+    const unsigned edits = std::min(left, seed <= ninjas.size() || has_hip_headers ? 8U : 25U);
     std::mt19937 random(seed);
-    EditedProject project(seed, false);
+    EditedProject project(seed, has_hip_headers);
     project.space.generate(cache.option());
     for (unsigned done = 0; done <= edits; ++done) {
       if (done > 0) disturb(project, cache, random);

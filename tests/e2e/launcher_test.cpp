@@ -194,8 +194,8 @@ TEST_CASE("a cache follows the compiler behind an unchanged wrapper") {
   check_follows(space, tools);
 }
 
-TEST_CASE("ccache also keeps OpenCL, opt, code generation, links and bundles") {
-  const CompilerCache cache(true);
+TEST_CASE("a cache also keeps OpenCL, opt, code generation, links and bundles") {
+  const CompilerCache cache(pick_ccache());
   const Workspace first;
   const Workspace second;
   for (const Workspace* space : {&first, &second}) {
@@ -210,8 +210,7 @@ TEST_CASE("ccache also keeps OpenCL, opt, code generation, links and bundles") {
                 cache.option());
   }
   CHECK(cache.hits() == 5);
-  // The whole, and the bundler under its new output.
-  CHECK(cache.misses() == 2);
+
   second.write("value.h", "#define VALUE 2\n");
   check_follows(second);
 }

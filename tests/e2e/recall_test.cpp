@@ -111,6 +111,45 @@ TEST_CASE("the code objects of a recalled result can be goals") {
   check_equals_uncached(space);
 }
 
+TEST_CASE("misses precompile their headers once there are enough, and follow them") {
+  const CompilerCache cache(pick_ccache());
+  const Workspace space;
+  const auto write_source = [&](const std::string& name, const std::string& value) {
+    space.write(name + ".hip", "#include \"shared.h\"\n" + hip_kernel(name, value));
+  };
+  const auto write_header = [&](int value) {
+    space.write("shared.h",
+                fmt::format("// {}\n#define VALUE {}\n", std::string(200'000, 'x'), value));
+  };
+  const auto fresh_build = [&] {
+    space.must({"rm", "-rf", "out"});
+    return space.make(std::string(bare_hip) +
+                          "archs: [gfx90a]\ntargets:\n  k: {kind: code_object, per_source: true, "
+                          "sources: '*.hip'}\n",
+                      cache.option());
+  };
+  const auto uses_precompiled = [&] {
+    return space.run({"grep", "-rq", "^P.kgen/pch/", "out/.kgen/records"}).ok();
+  };
+  for (const char* name : {"a", "b", "c", "d"}) write_source(name, "VALUE");
+  write_header(1);
+  CHECK(!starting_with(fresh_build(), "PCH").empty());
+  CHECK(uses_precompiled());
+  write_header(2);
+  check_follows(space);
+  CHECK(fresh_build().size() == 5);
+
+  write_source("a", "VALUE + 1");
+  CHECK(starting_with(fresh_build(), "PCH").empty());
+  write_source("a", "VALUE + 2");
+  CHECK(starting_with(space.build(), "PCH").empty());
+  CHECK(!uses_precompiled());
+  write_source("a", "VALUE + 3");
+  CHECK(!starting_with(space.build(), "PCH").empty());
+  CHECK(uses_precompiled());
+  check_equals_uncached(space);
+}
+
 TEST_CASE("a hit repeats the warnings of its steps") {
   const CompilerCache cache(pick_ccache());
   const TwoSources space;

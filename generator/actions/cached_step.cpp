@@ -1,0 +1,37 @@
+#include "generator/actions/cached_step.h"
+
+#include "generator/actions/result_cache.h"
+
+namespace kgen {
+namespace {
+
+KeptResult result_of(const StepRun& step) {
+  Strings options = step.all_options();
+  // These tell machines apart; `release` stands for the tools.
+  std::erase_if(options, [](const std::string& option) {
+    return option.starts_with("tools=") || option.starts_with("through=");
+  });
+  KeptResult result{.recipe = hash_of(options, hash_of(step.command)),
+                    .output = step.output,
+                    .built = step.output};
+  for (const Strings* paths : {&step.inputs, &step.also_reads()}) {
+    for (const std::string& path : *paths) append_new(result.sources, path);
+  }
+  return result;
+}
+
+}  // namespace
+
+void run_cached(StepRun& step, void (*run)(StepRun&)) {
+  Lookup lookup{result_of(step)};
+  ResultCache cache(step);
+  cache.find({&lookup});
+  if (lookup.entry) {
+    cache.note_reads(*lookup.entry);
+    return commit_entry(step, *lookup.entry);
+  }
+  run(step);
+  ResultCache(step).keep(lookup.result);
+}
+
+}  // namespace kgen

@@ -1,0 +1,103 @@
+#include "generator/actions/result_cache.h"
+
+#include <utility>
+
+#include "generator/actions/cache_store.h"
+#include "generator/actions/evidence.h"
+#include "generator/actions/tools.h"
+
+namespace kgen {
+
+ResultCache::File& ResultCache::file_at(std::string_view path) {
+  const auto known = files_.find(path);
+  return known != files_.end() ? known->second : files_[paths_.emplace_back(path)];
+}
+
+Hash ResultCache::content_of(const CacheEntry::Read& read) {
+  File& file = file_at(read.path);
+  if (read.stamp != 0) {
+    if (!file.stamp) file.stamp = status_of(std::string(read.path)).value_or(FileStatus()).stamp();
+    if (file.stamp == read.stamp) return read.content;
+  }
+  if (!file.content) {
+    const std::optional<std::string> text = try_read_file(std::string(read.path));
+    file.content = text ? hash_of(*text) : 0;
+  }
+  return *file.content;
+}
+
+bool ResultCache::fits(const CacheEntry& entry, const KeptResult& result) {
+  const auto is_same = [&](const CacheEntry::Read& read) {
+    return content_of(read) == read.content;
+  };
+  return entry.recipe == result.recipe && entry.parts.size() == result.parts.size() &&
+         std::ranges::all_of(entry.reads, is_same) &&
+         hash_of(finder_.find(entry.search, entry.read_paths())) == entry.candidates;
+}
+
+Hash ResultCache::latest_key(const KeptResult& result) {
+  Hash key = result.recipe;
+  for (const std::string& source : result.sources) key = hash_of(to_hex(content_of({source})), key);
+  return key;
+}
+
+Hash ResultCache::exact_key(const KeptResult& result, const CacheEntry& other) {
+  Hash key = hash_of(finder_.find(other.search, other.read_paths()), latest_key(result));
+  for (const CacheEntry::Read& read : other.reads) key = hash_of(to_hex(content_of(read)), key);
+  return key;
+}
+
+std::optional<Hash> ResultCache::consider(Lookup& lookup, const std::string& file) {
+  lookup.file = file;
+  lookup.packed = try_read_file(file).value_or("");
+  std::optional<CacheEntry> entry = CacheEntry::unpack(lookup.packed);
+  if (entry && !fits(*entry, lookup.result)) return exact_key(lookup.result, *entry);
+  lookup.entry = std::move(entry);
+  return std::nullopt;
+}
+
+void ResultCache::find(const std::vector<Lookup*>& lookups) {
+  CacheStore store(step_);
+  std::vector<Hash> keys;
+  keys.reserve(lookups.size());
+  for (const Lookup* lookup : lookups) keys.push_back(latest_key(lookup->result));
+  const Strings latest = store.fetch(keys);
+
+  keys.clear();
+  std::vector<Lookup*> left;
+  for (size_t index = 0; index < lookups.size(); ++index) {
+    if (const std::optional<Hash> key = consider(*lookups[index], latest[index])) {
+      keys.push_back(*key);
+      left.push_back(lookups[index]);
+    }
+  }
+  const Strings exact = store.fetch(keys);
+  for (size_t index = 0; index < left.size(); ++index) consider(*left[index], exact[index]);
+}
+
+void ResultCache::note_reads(const CacheEntry& entry) {
+  for (const CacheEntry::Read& read : entry.reads) {
+    if (!std::exchange(file_at(read.path).is_noted, true)) step_.note_read(std::string(read.path));
+  }
+  for (const std::string& folder : entry.search.folders) {
+    append_new(step_.record.include_dirs, folder);
+  }
+}
+
+void ResultCache::keep(const KeptResult& result) {
+  const std::string packed = entry_from_records(step_.layout, result);
+  const std::optional<CacheEntry> entry = CacheEntry::unpack(packed);
+  if (!entry) return;
+  CacheStore store(step_);
+  store.put(latest_key(result), packed);
+  if (entry->reads.size() > result.sources.size()) store.put(exact_key(result, *entry), packed);
+}
+
+void commit_entry(StepRun& step, const CacheEntry& entry) {
+  pass_on(step, {.output = std::string(entry.messages)});
+  step.record.assembler_files = entry.assembler_files;
+  step.record.whole_command = entry.whole_command;
+  step.commit(entry.output);
+}
+
+}  // namespace kgen

@@ -1,0 +1,63 @@
+// Finds and keeps the entries of results. Each is kept under two keys: the latest that was made
+// from these sources, and the one made from exactly these headers. The first tells which to
+// compare.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "generator/actions/cache_entry.h"
+#include "generator/actions/step_run.h"
+#include "generator/state/kept_result.h"
+
+namespace kgen {
+
+// It stays where it is, since `entry` points into `packed`.
+struct Lookup {
+  KeptResult result;
+  // The file last looked at, and its bytes. `entry` is set if they fit this checkout.
+  std::string file;
+  std::string packed;
+  std::optional<CacheEntry> entry;
+};
+
+// Looks at each file of the checkout once, however many entries ask.
+class ResultCache {
+ public:
+  explicit ResultCache(StepRun& step) : step_(step) {}
+
+  Hash latest_key(const KeptResult& result);
+  // Returns the key of the entry that would fit in place of this one, if it is another's.
+  std::optional<Hash> consider(Lookup& lookup, const std::string& file);
+  // Asks for all at once.
+  void find(const std::vector<Lookup*>& lookups);
+  // Makes the step depend on all that the entry was made from.
+  void note_reads(const CacheEntry& entry);
+  // Once `result.built` has its record.
+  void keep(const KeptResult& result);
+
+ private:
+  struct File {
+    std::optional<Hash> stamp;
+    std::optional<Hash> content;
+    bool is_noted = false;
+  };
+
+  File& file_at(std::string_view path);
+  // 0 for what cannot be read.
+  Hash content_of(const CacheEntry::Read& read);
+  bool fits(const CacheEntry& entry, const KeptResult& result);
+  Hash exact_key(const KeptResult& result, const CacheEntry& other);
+
+  StepRun& step_;
+  std::deque<std::string> paths_;
+  std::unordered_map<std::string_view, File> files_;
+  CandidateFinder finder_;
+};
+
+// Ends the step as if it had made the entry's output, messages and all.
+void commit_entry(StepRun& step, const CacheEntry& entry);
+
+}  // namespace kgen

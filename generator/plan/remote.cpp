@@ -1,0 +1,43 @@
+#include "generator/plan/remote.h"
+
+#include <thread>
+
+#include "generator/plan/sendable.h"
+#include "rules/recc.h"
+#include "rules/system/failure.h"
+
+namespace kgen {
+namespace {
+
+constexpr std::string_view local_pool = "kgen_local";
+constexpr std::string_view remote_pool = "kgen_remote";
+// Each waiting step holds a recc process.
+constexpr int remote_depth = 256;
+
+}  // namespace
+
+void plan_remote(Planner& planner) {
+  if (!planner.options.remote) return;
+  const std::optional<std::string> recc = planner.find_in_path("recc");
+  if (!recc) {
+    throw Failure("--remote: cannot find the program 'recc'",
+                  "it is part of BuildBox; install that, and add it to PATH");
+  }
+  require_remote_server();
+  Graph& graph = planner.graph;
+  graph.watched.push_back(*recc);
+  for (Rule& rule : graph.rules) {
+    Recipe& recipe = rule.recipe;
+    if (!is_heavy(recipe) || !has_known_inputs(recipe)) continue;
+    append(recipe.options,
+           {"send=recc", release_option(recipe, planner.toolchain), "through=" + *recc});
+  }
+  graph.pools.emplace(local_pool, std::max(1U, std::thread::hardware_concurrency()));
+  graph.pools.emplace(remote_pool, remote_depth);
+  for (Step& step : graph.steps) {
+    const bool is_sent = has(step.rule->recipe.options, "send=recc");
+    if (step.pool.empty()) step.pool = is_sent ? remote_pool : local_pool;
+  }
+}
+
+}  // namespace kgen
