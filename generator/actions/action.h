@@ -1,6 +1,6 @@
-// What Ninja runs for each step: `kgen action NAME BUILD_DIR [NAME=VALUE...] --out FILE --in
-// FILE...
-// [--also FILE...] --run [COMMAND...]`, or `kgen action @FILE` with the same in a file.
+// What Ninja runs for each step, or `kgen action @FILE` with the same in a file:
+//   kgen action NAME BUILD_DIR [NAME=VALUE...] --out FILE --in FILE... [--also FILE...]
+//               [--with NAME=VALUE...] --run [COMMAND...]
 #pragma once
 
 #include <string>

@@ -9,10 +9,10 @@
 
 namespace kgen {
 
-bool CacheStore::call(Hash key, const std::string& parcel, const std::string& output,
-                      const Strings& settings) const {
+ProcessResult CacheStore::call(Hash key, const std::string& parcel, const std::string& output,
+                               const Strings& settings) const {
   Strings words = step_.options("through");
-  // Both caches hash the seed, and take a `.i` file as it is.
+  // Both caches hash the seed.
   append(words, {courier_, "-frandom-seed=" + to_hex(key), "-c", "./" + step_.option("blank"), "-o",
                  "./" + output});
   Strings environment = launcher_environment();
@@ -20,20 +20,25 @@ bool CacheStore::call(Hash key, const std::string& parcel, const std::string& ou
                        "CCACHE_COMPILER=", "CCACHE_PREFIX=", "CCACHE_DIRECT", "CCACHE_NODIRECT=1",
                        fmt::format("{}={}", parcel_variable, parcel)});
   append(environment, settings);
-  return run_process(words, {.environment = environment}).ok();
+  return run_process(words, {.environment = environment});
 }
 
 Strings CacheStore::fetch(const std::vector<Hash>& keys) {
-  std::vector<std::future<std::string>> answers;
+  Strings files;
+  std::vector<std::future<ProcessResult>> answers;
   for (const Hash key : keys) {
-    const std::string file = step_.scratch(fmt::format(".{}-{}.o", to_hex(key), answers.size()));
-    answers.push_back(std::async(std::launch::async, [this, key, file] {
-      const bool is_hit = call(key, "-", file, {"CCACHE_NOREADONLY", "CCACHE_READONLY=1"});
-      return is_hit ? file : "";
+    files.push_back(step_.scratch(fmt::format(".{}-{}.o", to_hex(key), files.size())));
+    answers.push_back(std::async(std::launch::async, [this, key, file = files.back()] {
+      return call(key, "-", file, {"CCACHE_NOREADONLY", "CCACHE_READONLY=1"});
     }));
   }
-  Strings files;
-  for (std::future<std::string>& answer : answers) files.push_back(answer.get());
+  for (size_t index = 0; index < files.size(); ++index) {
+    const ProcessResult answer = answers[index].get();
+    if (answer.ok()) continue;
+    files[index].clear();
+    // On a miss, the courier fails without a word.
+    if (!answer.output.empty()) complaint_ = trim(answer.output);
+  }
   return files;
 }
 

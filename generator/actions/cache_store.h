@@ -10,7 +10,7 @@ namespace kgen {
 
 class CacheStore {
  public:
-  // The step's `through` options name the cache, and `blank` an empty preprocessed source.
+  // The step's `through` options name the cache, and `blank` an empty source.
   explicit CacheStore(StepRun& step) : step_(step) {}
 
   // Asks for all at once. Returns the paths of scratch files, and "" for what the cache lacks or
@@ -19,12 +19,16 @@ class CacheStore {
   // Replaces what the key held. A cache that will not take it fails no build.
   void put(Hash key, std::string_view content);
 
+  // What a fetch that failed has printed.
+  const std::string& complaint() const { return complaint_; }
+
  private:
-  bool call(Hash key, const std::string& parcel, const std::string& output,
-            const Strings& settings) const;
+  ProcessResult call(Hash key, const std::string& parcel, const std::string& output,
+                     const Strings& settings) const;
 
   StepRun& step_;
   std::string courier_ = own_program_path();
+  std::string complaint_;
 };
 
 }  // namespace kgen

@@ -29,6 +29,18 @@ void add_files_under(const std::string& folder, std::set<std::string>& visited, 
 
 }  // namespace
 
+HeaderSearch HeaderSearch::of(const StepRun& step) {
+  HeaderSearch search;
+  search.add_folders(step.layout, step.record.include_dirs);
+  for (const std::string& path : step.project_reads()) {
+    search.add_project_file(step.layout, path, try_read_file(path).value_or(""));
+  }
+  for (const std::string& path : step.system_reads()) {
+    search.add_system_file(try_read_file(path).value_or(""));
+  }
+  return search;
+}
+
 void HeaderSearch::add_folders(const Layout& layout, const Strings& include_dirs) {
   for (const std::string& folder : include_dirs) {
     if (!layout.is_system(folder)) folders.insert(normal_path(folder));
@@ -86,6 +98,14 @@ Strings CandidateFinder::find(const HeaderSearch& search,
       look_for(path.substr(++at));
   }
   return {candidates.begin(), candidates.end()};
+}
+
+Strings rival_headers(const StepRun& step, const HeaderSearch& search) {
+  Strings read = step.project_reads();
+  append(read, step.system_reads());
+  Strings rivals = CandidateFinder().find(search, {read.begin(), read.end()});
+  std::erase_if(rivals, [&](const std::string& path) { return has(read, path); });
+  return rivals;
 }
 
 }  // namespace kgen

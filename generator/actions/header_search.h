@@ -1,5 +1,5 @@
-// A cache checks the headers that a compile read last time, and so would miss a new one that the
-// search now finds first. This lists the files that the search could find.
+// To check the headers that a compile read elsewhere is to miss a new one that the search finds
+// first here. This lists the files that the search could find.
 #pragma once
 
 #include <map>
@@ -8,7 +8,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "generator/state/layout.h"
+#include "generator/actions/step_run.h"
 
 namespace kgen {
 
@@ -20,6 +20,8 @@ struct HeaderSearch {
   // A macro makes up a name, so that every file under the folders counts.
   bool is_open_ended = false;
 
+  // Of all that the step has noted.
+  static HeaderSearch of(const StepRun& step);
   void add_folders(const Layout& layout, const Strings& include_dirs);
   void add_project_file(const Layout& layout, const std::string& path, std::string_view text);
   void add_system_file(std::string_view text);
@@ -41,5 +43,8 @@ class CandidateFinder {
   std::map<std::string, Strings> trees_;
   std::unordered_map<std::string, bool> is_file_;
 };
+
+// The files that the search could find, and that the step has not read.
+Strings rival_headers(const StepRun& step, const HeaderSearch& search);
 
 }  // namespace kgen

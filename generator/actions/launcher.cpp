@@ -32,23 +32,6 @@ Strings cacheable(const Strings& command, const std::string& source, const std::
   return joined;
 }
 
-// The files that the search might now prefer to one that the cache saw.
-Strings rival_headers(const StepRun& step) {
-  HeaderSearch search;
-  search.add_folders(step.layout, step.record.include_dirs);
-  for (const std::string& path : step.project_reads()) {
-    search.add_project_file(step.layout, path, try_read_file(path).value_or(""));
-  }
-  for (const std::string& path : step.system_reads()) {
-    search.add_system_file(try_read_file(path).value_or(""));
-  }
-  Strings read = step.project_reads();
-  append(read, step.system_reads());
-  Strings rivals = CandidateFinder().find(search, {read.begin(), read.end()});
-  std::erase_if(rivals, [&](const std::string& path) { return has(read, path); });
-  return rivals;
-}
-
 // Clang lists in `job_log` the jobs that it runs, and a cache that hits runs none.
 ProcessResult call(StepRun& step, const Strings& command, Hash key, const std::string& job_log) {
   Strings words = step.options("through");
@@ -101,7 +84,8 @@ void compile_through_launcher(StepRun& step, const Strings& command) {
       return pass_on(step, result);
     }
     unseen.insert(unseen.end(), step.project_reads().begin() + known, step.project_reads().end());
-    for (std::string& path : rival_headers(step)) rivals.insert(std::move(path));
+    for (std::string& path : rival_headers(step, HeaderSearch::of(step)))
+      rivals.insert(std::move(path));
     const Hash full_key = hash_of(Strings(rivals.begin(), rivals.end()), content_key(step, unseen));
     if (std::exchange(key, full_key) == full_key) return pass_on(step, result);
   }

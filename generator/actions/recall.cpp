@@ -60,6 +60,10 @@ class Recaller {
       if (!lookup.entry && !stays_missed) to_ask.push_back(&lookup);
     }
     cache_.find(to_ask);
+    if (!cache_.complaint().empty()) {
+      fmt::print(stderr, "warning: building without the compiler cache, which said:\n{}\n",
+                 cache_.complaint());
+    }
     misses_ = before.empty() ? 0 : static_cast<size_t>(parse_integer(before[0]).value_or(0));
     for (const Lookup* lookup : to_ask) misses_ += lookup->entry ? 0U : 1U;
   }

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "generator/actions/cache_store.h"
 #include "generator/actions/evidence.h"
 #include "generator/actions/tools.h"
 
@@ -57,11 +56,10 @@ std::optional<Hash> ResultCache::consider(Lookup& lookup, const std::string& fil
 }
 
 void ResultCache::find(const std::vector<Lookup*>& lookups) {
-  CacheStore store(step_);
   std::vector<Hash> keys;
   keys.reserve(lookups.size());
   for (const Lookup* lookup : lookups) keys.push_back(latest_key(lookup->result));
-  const Strings latest = store.fetch(keys);
+  const Strings latest = store_.fetch(keys);
 
   keys.clear();
   std::vector<Lookup*> left;
@@ -71,7 +69,7 @@ void ResultCache::find(const std::vector<Lookup*>& lookups) {
       left.push_back(lookups[index]);
     }
   }
-  const Strings exact = store.fetch(keys);
+  const Strings exact = store_.fetch(keys);
   for (size_t index = 0; index < left.size(); ++index) consider(*left[index], exact[index]);
 }
 
@@ -88,9 +86,8 @@ void ResultCache::keep(const KeptResult& result) {
   const std::string packed = entry_from_records(step_.layout, result);
   const std::optional<CacheEntry> entry = CacheEntry::unpack(packed);
   if (!entry) return;
-  CacheStore store(step_);
-  store.put(latest_key(result), packed);
-  if (entry->reads.size() > result.sources.size()) store.put(exact_key(result, *entry), packed);
+  store_.put(latest_key(result), packed);
+  if (entry->reads.size() > result.sources.size()) store_.put(exact_key(result, *entry), packed);
 }
 
 void commit_entry(StepRun& step, const CacheEntry& entry) {

@@ -9,7 +9,7 @@
 #include <unordered_map>
 
 #include "generator/actions/cache_entry.h"
-#include "generator/actions/step_run.h"
+#include "generator/actions/cache_store.h"
 #include "generator/state/kept_result.h"
 
 namespace kgen {
@@ -26,7 +26,7 @@ struct Lookup {
 // Looks at each file of the checkout once, however many entries ask.
 class ResultCache {
  public:
-  explicit ResultCache(StepRun& step) : step_(step) {}
+  explicit ResultCache(StepRun& step) : step_(step), store_(step) {}
 
   Hash latest_key(const KeptResult& result);
   // Returns the key of the entry that would fit in place of this one, if it is another's.
@@ -37,6 +37,8 @@ class ResultCache {
   void note_reads(const CacheEntry& entry);
   // Once `result.built` has its record.
   void keep(const KeptResult& result);
+
+  const std::string& complaint() const { return store_.complaint(); }
 
  private:
   struct File {
@@ -52,6 +54,7 @@ class ResultCache {
   Hash exact_key(const KeptResult& result, const CacheEntry& other);
 
   StepRun& step_;
+  CacheStore store_;
   std::deque<std::string> paths_;
   std::unordered_map<std::string_view, File> files_;
   CandidateFinder finder_;

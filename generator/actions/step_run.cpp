@@ -58,6 +58,7 @@ void StepRun::parse(const Strings& arguments) {
     Strings* next = argument == "--out"    ? &outputs
                     : argument == "--in"   ? &inputs
                     : argument == "--also" ? &also_
+                    : argument == "--with" ? &options_
                     : argument == "--run"  ? &command
                                            : nullptr;
     if (next != nullptr && list != &command) {

@@ -5,6 +5,8 @@
 #include <set>
 
 #include "generator/actions/action.h"
+#include "generator/actions/header_search.h"
+#include "generator/state/snapshot.h"
 #include "rules/system/failure.h"
 #include "rules/system/paths.h"
 
@@ -35,6 +37,7 @@ class PartChecker {
         refuse(fmt::format("the job built it without '{}'", source));
       }
     }
+    refuse_new_headers();
   }
 
  private:
@@ -65,7 +68,36 @@ class PartChecker {
     return relative_path(then_.absolute(use.path), then_.build_dir);
   }
 
+  // The step depends on the search as the job's compiles did, so that a later header counts too.
+  void add_search(const Record& record) {
+    for (const std::string& folder : record.include_dirs) {
+      const std::string here = counterpart(folder);
+      if (!step_.layout.is_system(here))
+        append_new(step_.record.include_dirs, step_.layout.relative(here));
+    }
+    const auto headers = load_system_set({.build_dir = folder_}, record.system_set);
+    for (const FileUse& header : headers.value_or(std::vector<FileUse>())) {
+      if (is_file(header.path)) step_.note_read(header.path);
+    }
+  }
+
+  void refuse_new_headers() const {
+    HeaderSearch search = HeaderSearch::of(step_);
+    // Else any stray file of this checkout would count.
+    search.is_open_ended = false;
+    for (const std::string& rival : rival_headers(step_, search)) {
+      const std::string here = step_.layout.absolute(rival);
+      const std::string there =
+          normal_path(join_path(then_.source_dir, relative_path(here, step_.layout.source_dir)));
+      if (Snapshot::has_seen(step_.layout.build_dir, here) && !Snapshot::has_seen(folder_, there) &&
+          !Snapshot::has_seen(folder_, here)) {
+        refuse(fmt::format("the job lacked '{}', which its compile could find", here));
+      }
+    }
+  }
+
   void follow(const Record& record) {
+    add_search(record);
     for (const FileUse& use : record.files) {
       // The machine's own files are recorded without their content, and kgen's go with its version.
       if (use.content != 0 && !in_job(use).starts_with(".kgen/")) {

@@ -71,9 +71,10 @@ std::string step_text(const TargetStep& entry, const Target& target, const Layou
   if (step.target != nullptr && step.target != &target) {
     lines.push_back("shared with: " + step.target->name);
   }
-  lines.push_back(command.empty() ? fmt::format("command: none; kgen's '{}' action does the work",
-                                                step.rule->recipe.action)
-                                  : "command: " + shell_text(command));
+  lines.push_back(
+      command.empty() || step.dyndep != nullptr
+          ? fmt::format("command: none; kgen's '{}' action does the work", step.rule->recipe.action)
+          : "command: " + shell_text(command));
   if (step.precompiled != nullptr) {
     lines.push_back(fmt::format("precompiled header: {}, up to {}", step.precompiled->output,
                                 step.precompiled->label));

@@ -107,8 +107,8 @@ class ManifestWriter {
       rule.reads_chip =
           std::ranges::find(recipe.command, Slot::chip, &Argument::slot) != recipe.command.end();
     }
-    const size_t size =
-        rule.arguments.text.size() + 2 * total_size(step.inputs) + total_size(step.also_reads);
+    const size_t size = rule.arguments.text.size() + 2 * total_size(step.inputs) +
+                        total_size(step.also_reads) + total_size(step.options);
     variant = size > longest_command ? 1 : 0;
     std::string& name = rule.names.at(variant);
     if (!name.empty()) return rule;
@@ -138,10 +138,10 @@ class ManifestWriter {
     if (step.arch != nullptr) edge_.variables.emplace_back("arch", shell_word(*step.arch));
     if (rule.reads_chip) edge_.variables.emplace_back("chip", Expression{step.arch->id.chip});
     if (step.cuid != 0) edge_.variables.emplace_back("cuid", Expression{to_hex(step.cuid)});
-    if (!step.also_reads.empty()) {
-      edge_.variables.emplace_back("also",
-                                   Expression{"--also " + escape_arguments(step.also_reads).text});
-    }
+    Expression also;
+    if (!step.also_reads.empty()) also.text = "--also " + escape_arguments(step.also_reads).text;
+    if (!step.options.empty()) also.text += " --with " + escape_arguments(step.options).text;
+    if (!also.text.empty()) edge_.variables.emplace_back("also", std::move(also));
 
     implicit_ = step.also_reads;
     order_only_.clear();

@@ -71,6 +71,8 @@ struct Step {
   std::string precompiled_gate;
   // Among steps that are ready, the higher starts first.
   int urgency = 0;
+  // For the action, beside those of its recipe.
+  Strings options;
   // A compiler cache's answer. The step follows it, and runs again when it changes.
   std::string cache_entry;
   const Dyndep* dyndep = nullptr;

@@ -53,7 +53,11 @@ void plan_launcher(Planner& planner) {
   if (launcher.words.empty()) return;
   Strings through;
   for (const std::string& word : launcher.words) through.push_back("through=" + word);
-  if (launcher.keeps_any_file) through.push_back("blank=" + planner.constant_file("blank.i", ""));
+  if (launcher.keeps_any_file) {
+    // A `.i` file spares ccache a call of the preprocessor; sccache 0.11 refuses one.
+    through.push_back("blank=" +
+                      planner.constant_file(launcher.is_ccache ? "blank.i" : "blank.c", ""));
+  }
 
   // A cache cannot check a precompiled header, so kgen runs these compiles and checks for it.
   std::unordered_set<const Rule*> with_shortcuts;

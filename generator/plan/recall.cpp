@@ -37,7 +37,14 @@ struct Tree {
 class RecallPlanner {
  public:
   RecallPlanner(Planner& planner, const Strings& through)
-      : planner_(planner), graph_(planner.graph), through_(through) {
+      : planner_(planner),
+        graph_(planner.graph),
+        recall_(planner.rule({.action = "recall", .title = "RECALL", .options = through})),
+        // In place of a command, --join compares the hash of the result's steps.
+        deliver_(planner.rule({.action = "deliver",
+                               .title = "DELIVER",
+                               .options = through,
+                               .command = {{"", Slot::cuid}}})) {
     for (Step& step : graph_.steps) {
       makers_.emplace(step.output, &step);
       for (const std::string& path : step.also_writes) makers_.emplace(path, &step);
@@ -116,17 +123,15 @@ class RecallPlanner {
           fmt::format("{}built/{}{}", objects_folder_, to_hex(result.recipe),
                       result.output.ends_with(".bc") ? ".bc" : "");
     }
-    Recipe recipe{.action = "deliver", .title = "DELIVER", .options = through_};
-    append(recipe.options, result.options());
-    // It is what --join compares.
-    recipe.add({to_hex(result.recipe)});
-    delivery = {.rule = planner_.rule(std::move(recipe)),
+    delivery = {.rule = deliver_,
                 .output = result.output,
                 .inputs = {result.built},
                 .arch = root.arch,
                 .label = tree.label,
-                .target = root.target};
-    delivery.cache_entry = result.entry_path(planner_.layout);
+                .cuid = result.recipe,
+                .target = root.target,
+                .options = result.options(),
+                .cache_entry = result.entry_path(planner_.layout)};
     // A recall overwrites a part, so its step must not trust what it last left there.
     for (const std::string& part : result.parts)
       makers_.at(part)->cache_entry = delivery.cache_entry;
@@ -134,7 +139,7 @@ class RecallPlanner {
   }
 
   // The recall decides whether its misses are worth precompiling for.
-  static void add_gate(Step& user, Dyndep& dyndep, Recipe& recall) {
+  static void add_gate(Step& user, Dyndep& dyndep, Step& recall) {
     const std::string& header = user.precompiled->output;
     const auto place = std::ranges::find(dyndep.precompiled, header) - dyndep.precompiled.begin();
     if (place == std::ssize(dyndep.precompiled)) {
@@ -146,23 +151,23 @@ class RecallPlanner {
 
   void add_recall(std::span<Tree> trees) {
     const Tree& first = trees.front();
-    Step recall{.label = first.label,
+    Step recall{.rule = recall_,
+                .label = first.label,
                 .target = first.root->target,
                 .urgency = std::numeric_limits<int>::max()};
     if (trees.size() > 1) recall.label += fmt::format(" and {} more", trees.size() - 1);
     if (!first.waits.empty()) {
       recall.waits = &graph_.wait_lists.emplace_back(first.waits.begin(), first.waits.end());
     }
-    Recipe recipe{.action = "recall", .title = "RECALL", .options = through_};
     Dyndep& dyndep = graph_.dyndeps.emplace_back();
     Hash name = 0;
     std::set<std::string> sources;
     for (Tree& tree : trees) {
       Step& delivery = add_delivery(tree);
       delivery.dyndep = &dyndep;
-      dyndep.inputs.push_back({delivery.output, tree.result.built});
+      dyndep.inputs.emplace_back(delivery.output, tree.result.built);
       recall.also_writes.push_back(delivery.cache_entry);
-      append(recipe.options, tree.result.options());
+      append(recall.options, tree.result.options());
       sources.insert(tree.result.sources.begin(), tree.result.sources.end());
       name = hash_of(Strings{tree.result.output, tree.result.built}, name);
       for (const Step* user : tree.precompiled_users)
@@ -171,17 +176,17 @@ class RecallPlanner {
     recall.output = planner_.layout.in_state("recall/" + to_hex(name));
     recall.inputs = Strings(sources.begin(), sources.end());
     dyndep.path = recall.output + ".dyndep";
-    recipe.options.push_back("dyndep=" + dyndep.path);
+    recall.options.push_back("dyndep=" + dyndep.path);
     for (const Tree& tree : trees) {
-      for (Step* user : tree.precompiled_users) add_gate(*user, dyndep, recipe);
+      for (Step* user : tree.precompiled_users) add_gate(*user, dyndep, recall);
     }
-    recall.rule = planner_.rule(std::move(recipe));
     dyndep.writer = &graph_.steps.emplace_back(std::move(recall));
   }
 
   Planner& planner_;
   Graph& graph_;
-  const Strings& through_;
+  const Rule* recall_;
+  const Rule* deliver_;
   std::string objects_folder_ = planner_.layout.in_state("obj/");
   std::unordered_map<std::string, Step*> makers_;
   std::unordered_map<std::string, std::vector<const Step*>> readers_;

@@ -13,17 +13,25 @@ constexpr std::string_view separator("\0", 1);
 // A second change within one tick of the file clock leaves the folder's date as it is.
 constexpr FileTime settling_time = 20'000'000;
 
-std::string snapshot_path(const Layout& layout) { return layout.build_dir + "/.kgen/folders"; }
+std::string snapshot_path(const std::string& build_dir) { return build_dir + "/.kgen/folders"; }
 
 }  // namespace
 
-Snapshot::Snapshot(const Layout& layout, Strings roots) : layout_(layout) {
-  const Strings fields = split(try_read_file(snapshot_path(layout)).value_or(""), separator);
+std::map<std::string, Snapshot::Listing> Snapshot::load(const std::string& build_dir) {
+  std::map<std::string, Listing> listings;
+  const Strings fields = split(try_read_file(snapshot_path(build_dir)).value_or(""), separator);
   for (size_t index = 0; index + 2 < fields.size(); index += 3) {
-    Listing& listing = before_[fields[index]];
-    listing.identity = from_hex(fields[index + 1]);
-    listing.names = fields[index + 2];
+    listings[fields[index]] = {from_hex(fields[index + 1]), fields[index + 2]};
   }
+  return listings;
+}
+
+bool Snapshot::has_seen(const std::string& build_dir, const std::string& file) {
+  return has(split(load(build_dir)[std::string(parent_of(file))].names, "/"), file_name_of(file));
+}
+
+Snapshot::Snapshot(const Layout& layout, Strings roots)
+    : layout_(layout), before_(load(layout.build_dir)) {
   std::vector<Hash> open;
   for (const std::string& folder : layout.system_dirs) walk(folder, false, open);
   std::ranges::sort(roots);
@@ -115,7 +123,7 @@ void Snapshot::save() const {
     text.append(folder).append(separator).append(to_hex(listing.identity)).append(separator);
     text.append(listing.names).append(separator);
   }
-  write_file(snapshot_path(layout_), text);
+  write_file(snapshot_path(layout_.build_dir), text);
 }
 
 }  // namespace kgen

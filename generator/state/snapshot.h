@@ -24,6 +24,8 @@ class Snapshot {
   // Whether someone else has changed a folder of the project since `time`.
   bool was_disturbed(FileTime time) const;
   void save() const;
+  // Whether the project had this file when kgen last looked from that build folder.
+  static bool has_seen(const std::string& build_dir, const std::string& file);
 
  private:
   struct Listing {
@@ -33,6 +35,7 @@ class Snapshot {
     std::string names;
   };
 
+  static std::map<std::string, Listing> load(const std::string& build_dir);
   void walk(const std::string& folder, bool lists_files, std::vector<Hash>& open);
   Listing read(const std::string& folder, bool lists_files);
   void watch_alone(const std::string& folder);

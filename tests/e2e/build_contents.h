@@ -31,6 +31,7 @@ inline BuildContents contents_of(const Folder& space, const std::string& folder 
   for (const ListedOutput& output : read_outputs_json(root).outputs) {
     size_t place = 0;
     for (const ListedCodeObject& file : output.code_objects) {
+      if (!file.path.starts_with(".kgen/")) continue;
       const std::string name = output.path + " code object " + std::to_string(++place);
       contents[name] = hash_of(try_read_file(join_path(root, file.path)).value_or(name));
     }

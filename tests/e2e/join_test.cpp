@@ -139,6 +139,25 @@ targets:
             "another version of '" + space.path("common.h"));
 }
 
+TEST_CASE("a join refuses a job that lacked a shadowing header, but not one that had it") {
+  const Workspace space;
+  space.write("kgen.yaml", R"(archs: [gfx90a]
+targets:
+  k: {kind: bundle, sources: k.c, include_dirs: [early, middle, late]}
+)");
+  space.write("early/other.h", "");
+  space.write("middle/value.h", "#define VALUE 1\n");
+  space.write("late/value.h", "#define VALUE 2\n");
+  space.write("k.c", "#include <stddef.h>\n#include <value.h>\n" + c_kernel("k", "VALUE"));
+  check_join_equals_whole(space);
+  for (const std::string name : {"early/value.h", "late/stddef.h"}) {
+    space.write(name, "#define VALUE 3\n");
+    CHECK_HAS(space.try_build().output, "the job lacked '" + space.path(name));
+    space.remove(name);
+    space.build();
+  }
+}
+
 TEST_CASE("a join refuses a missing job, part or record") {
   const TwoJobs jobs;
   CHECK_HAS(jobs.refusal(jobs.yaml, {"--join", "gfx906"}), "no job has built 'k' for gfx90a");

@@ -212,6 +212,19 @@ TEST_CASE("a cache that is off, read-only or gone builds the same") {
   check_follows(space);
 }
 
+TEST_CASE("a cache that is set up wrongly is heard, and a miss is not") {
+  const CompilerCache cache(true);
+  const TwoSources space;
+  space.generate(cache.option());
+  CHECK_LACKS(space.try_build().output, "warning");
+  space.build({"-t", "clean"});
+  const ScopedVariable setting("CCACHE_MAXSIZE", "huge");
+  const ProcessResult result = space.try_build();
+  CHECK(result.ok());
+  CHECK_HAS(result.output, "without the compiler cache");
+  CHECK_HAS(result.output, "huge");
+}
+
 TEST_CASE("jobs that were recalled can be joined, but not with other headers") {
   const CompilerCache cache(true);
   const TwoSources space;
