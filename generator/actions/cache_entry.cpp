@@ -38,6 +38,12 @@ struct Unpacker {
     return value;
   }
   std::string_view text() { return take(number()); }
+  // A line break would end its line in a Record.
+  std::string_view path() {
+    const std::string_view taken = text();
+    is_whole = is_whole && !contains(taken, "\n");
+    return taken;
+  }
   template <typename TakeItem>
   void list(TakeItem take_item) {
     for (Hash left = number(); left > 0 && is_whole; --left) take_item();
@@ -67,7 +73,6 @@ std::string CacheEntry::pack() const {
   out.number(search.is_open_ended ? 1 : 0);
   out.number(candidates);
   out.texts(assembler_files);
-  out.texts(whole_command);
   out.text(messages);
   out.text(output);
   out.number(parts.size());
@@ -86,13 +91,12 @@ std::optional<CacheEntry> CacheEntry::unpack(std::string_view bytes) {
   Unpacker in{bytes};
   if (in.take(format_mark.size()) != format_mark) return std::nullopt;
   CacheEntry entry{.recipe = in.number()};
-  in.list([&] { entry.reads.push_back({in.text(), in.number(), in.number()}); });
-  in.list([&] { entry.search.folders.emplace(in.text()); });
+  in.list([&] { entry.reads.push_back({in.path(), in.number(), in.number()}); });
+  in.list([&] { entry.search.folders.emplace(in.path()); });
   in.list([&] { entry.search.names.emplace(in.text()); });
   entry.search.is_open_ended = in.number() != 0;
   entry.candidates = in.number();
-  in.list([&] { entry.assembler_files.emplace_back(in.text()); });
-  in.list([&] { entry.whole_command.emplace_back(in.text()); });
+  in.list([&] { entry.assembler_files.emplace_back(in.path()); });
   entry.messages = in.text();
   entry.output = in.text();
   in.list([&] {

@@ -26,9 +26,8 @@ struct CacheEntry {
   HeaderSearch search;
   // Of the paths that the search could find.
   Hash candidates = 0;
-  // What later steps take from the output's Record.
+  // As in the output's Record.
   Strings assembler_files;
-  Strings whole_command;
   // What the tools printed.
   std::string_view messages;
   std::string_view output;

@@ -1,6 +1,8 @@
 #include "generator/actions/cached_step.h"
 
 #include "generator/actions/result_cache.h"
+#include "generator/actions/tools.h"
+#include "rules/clang.h"
 
 namespace kgen {
 namespace {
@@ -28,6 +30,8 @@ void run_cached(StepRun& step, void (*run)(StepRun&)) {
   cache.find({&lookup});
   if (lookup.entry) {
     cache.note_reads(*lookup.entry);
+    // It may be run, so it does not come from the cache.
+    step.record.whole_command = whole_compile(draft_command(step));
     return commit_entry(step, *lookup.entry);
   }
   run(step);

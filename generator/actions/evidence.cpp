@@ -44,10 +44,7 @@ class EvidenceGatherer {
     const std::optional<Record> record = Record::load(layout_, made.path);
     if (!record || record->output.content != made.content || !add(*record)) return false;
     messages_ += record->messages;
-    if (made.path == result_.built) {
-      entry_.assembler_files = record->assembler_files;
-      entry_.whole_command = record->whole_command;
-    }
+    if (made.path == result_.built) entry_.assembler_files = record->assembler_files;
     return add_part(made) && follow_precompiled(record->precompiled);
   }
 

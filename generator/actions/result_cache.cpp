@@ -93,7 +93,6 @@ void ResultCache::keep(const KeptResult& result) {
 void commit_entry(StepRun& step, const CacheEntry& entry) {
   pass_on(step, {.output = std::string(entry.messages)});
   step.record.assembler_files = entry.assembler_files;
-  step.record.whole_command = entry.whole_command;
   step.commit(entry.output);
 }
 

@@ -28,7 +28,8 @@ inline BuildContents contents_of(const Folder& space, const std::string& folder 
     }
   }
   // An intermediate's name differs with the shortcuts, so its place in the list stands for it.
-  for (const ListedOutput& output : read_outputs_json(root).outputs) {
+  const OutputList list = is_file(root + "/outputs.json") ? read_outputs_json(root) : OutputList();
+  for (const ListedOutput& output : list.outputs) {
     size_t place = 0;
     for (const ListedCodeObject& file : output.code_objects) {
       if (!file.path.starts_with(".kgen/")) continue;

@@ -8,6 +8,14 @@
 namespace kgen::test {
 namespace {
 
+// Leaves every output as a hit of the cache, which the next edit must then overturn.
+void recall_all(const Workspace& space) {
+  space.build({"-t", "clean"});
+  for (const std::string& step : space.build()) {
+    CHECK_MESSAGE((step.starts_with("RECALL") || step.starts_with("DELIVER")), step);
+  }
+}
+
 constexpr std::string_view mixed_project = R"(archs: [gfx90a]
 targets:
   host: {kind: host_object, sources: k.hip, flags: [-nogpuinc], device_libs: false}
@@ -65,6 +73,7 @@ TEST_CASE("a cache follows the files that it would overlook by itself") {
                   c_kernel("k", "VALUE"));
   space.make(c_project, cache.option());
 
+  recall_all(space);
   space.write("late/blob.bin", "two.");
   check_follows(space);
   space.write("early/value.h", "#define VALUE 2\n");
@@ -73,6 +82,7 @@ TEST_CASE("a cache follows the files that it would overlook by itself") {
   check_follows(space);
   space.write("early/value.h", "#define VALUE 2\n");
   check_follows(space);
+  recall_all(space);
   space.write("early/extra.h", "");
   check_follows(space);
 }
@@ -87,6 +97,7 @@ TEST_CASE("a cache follows a header that a macro asks for") {
               "#if __has_include(TUNING(CHIP))\nint is_tuned = 1;\n#endif\n" +
                   c_kernel("k"));
   space.make(c_project, cache.option());
+  recall_all(space);
   space.write("early/tuning/CHIP.h", "");
   check_follows(space);
 }
@@ -102,6 +113,7 @@ TEST_CASE("a cache follows a header that the system's headers ask for") {
       "archs: [gfx90a]\ntargets:\n  k: {kind: host_object, sources: k.cpp, include_dirs: "
       "include}\n",
       cache.option());
+  recall_all(space);
   space.write("include/tbb/tbb.h", "");
   check_follows(space);
 }
@@ -150,8 +162,10 @@ targets:
 )",
              arguments);
 
+  recall_all(space);
   write_library(library, "from_library", 2);
   check_follows(space, libraries);
+  recall_all(space);
   write_library("named.bc", "from_flag", 2);
   check_follows(space, libraries);
 }
@@ -173,6 +187,7 @@ targets:
   k: {kind: host_object, sources: k.hip, flags: [-nogpuinc], host_flags: [-flto], device_libs: false}
 )",
              cache.option());
+  recall_all(space);
   write_value(2);
   check_follows(space);
 }
@@ -190,6 +205,7 @@ TEST_CASE("a cache follows the compiler behind an unchanged wrapper") {
   Strings arguments = cache.option();
   append(arguments, tools);
   space.make("archs: [gfx90a]\ntargets:\n  k: {kind: code_object, sources: k.c}\n", arguments);
+  recall_all(space);
   space.write("llvm/bin/clang.cfg", "-DVALUE=2\n");
   check_follows(space, tools);
 }
