@@ -1,5 +1,7 @@
 #include "generator/actions/result_cache.h"
 
+#include <atomic>
+#include <future>
 #include <utility>
 
 #include "generator/actions/evidence.h"
@@ -12,17 +14,35 @@ ResultCache::File& ResultCache::file_at(std::string_view path) {
   return known != files_.end() ? known->second : files_[paths_.emplace_back(path)];
 }
 
-Hash ResultCache::content_of(const CacheEntry::Read& read) {
-  File& file = file_at(read.path);
+Hash ResultCache::File::content_for(const CacheEntry::Read& read) {
   if (read.stamp != 0) {
-    if (!file.stamp) file.stamp = status_of(std::string(read.path)).value_or(FileStatus()).stamp();
-    if (file.stamp == read.stamp) return read.content;
+    if (!stamp) stamp = status_of(std::string(read.path)).value_or(FileStatus()).stamp();
+    if (stamp == read.stamp) return read.content;
   }
-  if (!file.content) {
+  if (!content) {
     const std::optional<std::string> text = try_read_file(std::string(read.path));
-    file.content = text ? hash_of(*text) : 0;
+    content = text ? hash_of(*text) : 0;
   }
-  return *file.content;
+  return *content;
+}
+
+void ResultCache::look_at(const std::vector<CacheEntry::Read>& reads) {
+  std::vector<std::pair<File*, const CacheEntry::Read*>> unseen;
+  for (const CacheEntry::Read& read : reads) {
+    if (!files_.contains(read.path)) unseen.emplace_back(&file_at(read.path), &read);
+  }
+  std::atomic<size_t> next = 0;
+  const auto work = [&] {
+    for (size_t index = 0; (index = next++) < unseen.size();) {
+      unseen[index].first->content_for(*unseen[index].second);
+    }
+  };
+  constexpr size_t files_worth_a_thread = 150;
+  constexpr size_t most_helpers = 3;
+  std::vector<std::future<void>> helpers(
+      std::min(unseen.size() / files_worth_a_thread, most_helpers));
+  for (std::future<void>& helper : helpers) helper = std::async(std::launch::async, work);
+  work();
 }
 
 bool ResultCache::fits(const CacheEntry& entry, const KeptResult& result) {
@@ -50,6 +70,7 @@ std::optional<Hash> ResultCache::consider(Lookup& lookup, const std::string& fil
   lookup.file = file;
   lookup.packed = try_read_file(file).value_or("");
   std::optional<CacheEntry> entry = CacheEntry::unpack(lookup.packed);
+  if (entry) look_at(entry->reads);
   if (entry && !fits(*entry, lookup.result)) return exact_key(lookup.result, *entry);
   lookup.entry = std::move(entry);
   return std::nullopt;

@@ -45,11 +45,15 @@ class ResultCache {
     std::optional<Hash> stamp;
     std::optional<Hash> content;
     bool is_noted = false;
+
+    // 0 for what cannot be read.
+    Hash content_for(const CacheEntry::Read& read);
   };
 
   File& file_at(std::string_view path);
-  // 0 for what cannot be read.
-  Hash content_of(const CacheEntry::Read& read);
+  Hash content_of(const CacheEntry::Read& read) { return file_at(read.path).content_for(read); }
+  // On several threads, since all the rest of the build may be waiting.
+  void look_at(const std::vector<CacheEntry::Read>& reads);
   bool fits(const CacheEntry& entry, const KeptResult& result);
   Hash exact_key(const KeptResult& result, const CacheEntry& other);
 
