@@ -24,8 +24,9 @@ class EvidenceGatherer {
     entry_.recipe = result_.recipe;
     const std::string output = read_file(result_.built);
     if (!follow({result_.built, 0, hash_of(output)})) return {};
-    for (const auto& [path, read] : reads_)
+    for (const auto& [path, read] : reads_) {
       entry_.reads.push_back({path, read.content, read.stamp});
+    }
     const Strings candidates = CandidateFinder().find(entry_.search, entry_.read_paths());
     entry_.candidates = hash_of(candidates);
     const auto came_later = [&](const std::string& path) {

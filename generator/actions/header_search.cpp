@@ -78,8 +78,9 @@ Strings CandidateFinder::find(const HeaderSearch& search,
   std::set<std::string> candidates;
   for (const std::string& folder : search.folders) {
     list(folder);
-    if (search.is_open_ended)
+    if (search.is_open_ended) {
       candidates.insert(files_under(folder).begin(), files_under(folder).end());
+    }
   }
   const auto look_for = [&](std::string_view name) {
     const auto [first, last] = holders_.equal_range(name.substr(0, name.find('/')));
@@ -94,8 +95,9 @@ Strings CandidateFinder::find(const HeaderSearch& search,
   // Any tail of a path may be what an #include wrote.
   for (const std::string_view path : read) {
     if (!path.starts_with('/')) look_for(path);
-    for (size_t at = 0; (at = path.find('/', at)) != std::string_view::npos;)
+    for (size_t at = 0; (at = path.find('/', at)) != std::string_view::npos;) {
       look_for(path.substr(++at));
+    }
   }
   return {candidates.begin(), candidates.end()};
 }

@@ -84,8 +84,9 @@ void compile_through_launcher(StepRun& step, const Strings& command) {
       return pass_on(step, result);
     }
     unseen.insert(unseen.end(), step.project_reads().begin() + known, step.project_reads().end());
-    for (std::string& path : rival_headers(step, HeaderSearch::of(step)))
+    for (std::string& path : rival_headers(step, HeaderSearch::of(step))) {
       rivals.insert(std::move(path));
+    }
     const Hash full_key = hash_of(Strings(rivals.begin(), rivals.end()), content_key(step, unseen));
     if (std::exchange(key, full_key) == full_key) return pass_on(step, result);
   }

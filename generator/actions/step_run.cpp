@@ -208,8 +208,9 @@ void StepRun::finish(const Strings& more_outputs) {
   }
   record.system_set = save_system_set(layout, headers);
   if (saw_a_change_) depfile.keep_dirty();
-  if (!record.include_dirs.empty() || !option("depfile").empty())
+  if (!record.include_dirs.empty() || !option("depfile").empty()) {
     depfile.add(renew_list_token(depfile.text()));
+  }
 
   for (const std::string& path : more_outputs) {
     Record other{

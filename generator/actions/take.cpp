@@ -72,8 +72,9 @@ class PartChecker {
   void add_search(const Record& record) {
     for (const std::string& folder : record.include_dirs) {
       const std::string here = counterpart(folder);
-      if (!step_.layout.is_system(here))
+      if (!step_.layout.is_system(here)) {
         append_new(step_.record.include_dirs, step_.layout.relative(here));
+      }
     }
     const auto headers = load_system_set({.build_dir = folder_}, record.system_set);
     for (const FileUse& header : headers.value_or(std::vector<FileUse>())) {

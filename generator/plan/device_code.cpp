@@ -103,8 +103,9 @@ class Linker {
   }
 
   std::string object_of(const Source& source) {
-    if (is_compiled(source.language))
+    if (is_compiled(source.language)) {
       return compile_source(planner_, unit_, source, Emit::object, version_);
+    }
     const auto ids = source.path.ends_with(".o") ? prebuilt_ids(planner_, source) : std::nullopt;
     if (ids && ids->at(0).chip != unit_.arch->id.chip) {
       refuse(source.where,

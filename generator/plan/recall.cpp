@@ -133,8 +133,9 @@ class RecallPlanner {
                 .options = result.options(),
                 .cache_entry = result.entry_path(planner_.layout)};
     // A recall overwrites a part, so its step must not trust what it last left there.
-    for (const std::string& part : result.parts)
+    for (const std::string& part : result.parts) {
       makers_.at(part)->cache_entry = delivery.cache_entry;
+    }
     return delivery;
   }
 
@@ -170,8 +171,9 @@ class RecallPlanner {
       append(recall.options, tree.result.options());
       sources.insert(tree.result.sources.begin(), tree.result.sources.end());
       name = hash_of(Strings{tree.result.output, tree.result.built}, name);
-      for (const Step* user : tree.precompiled_users)
+      for (const Step* user : tree.precompiled_users) {
         name = hash_of(user->precompiled->output, name);
+      }
     }
     recall.output = planner_.layout.in_state("recall/" + to_hex(name));
     recall.inputs = Strings(sources.begin(), sources.end());

@@ -85,8 +85,9 @@ class Auditor {
     };
     add(file_name_of(path), {.used = path});
     const SoughtHeaders sought = SoughtHeaders::in(try_read_file(path).value_or(""));
-    for (const std::string& name : sought.climbing)
+    for (const std::string& name : sought.climbing) {
       add(file_name_of(name), {.counts_anywhere = true});
+    }
     for (const std::string& name : sought.tested) add(file_name_of(name), {});
     if (sought.tests_through_macro && !layout_.is_system(path)) {
       for (const auto& [name, file] : added_) {
