@@ -18,7 +18,7 @@ ProcessResult CacheStore::call(Hash key, const std::string& parcel, const std::s
   Strings environment = launcher_environment();
   append(environment, {"CCACHE_COMPILERCHECK=none", "CCACHE_COMPILERTYPE=other",
                        "CCACHE_COMPILER=", "CCACHE_PREFIX=", "CCACHE_DIRECT", "CCACHE_NODIRECT=1",
-                       fmt::format("{}={}", parcel_variable, parcel)});
+                       "SCCACHE_DIRECT=false", fmt::format("{}={}", parcel_variable, parcel)});
   append(environment, settings);
   return run_process(words, {.environment = environment});
 }

@@ -72,7 +72,7 @@ std::string step_text(const TargetStep& entry, const Target& target, const Layou
     lines.push_back("shared with: " + step.target->name);
   }
   lines.push_back(
-      command.empty() || step.dyndep != nullptr
+      command.empty() || recall_role_of(step).dyndep != nullptr
           ? fmt::format("command: none; kgen's '{}' action does the work", step.rule->recipe.action)
           : "command: " + shell_text(command));
   if (step.precompiled != nullptr) {

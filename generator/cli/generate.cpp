@@ -84,7 +84,7 @@ std::string precompiled_plan(const Graph& graph) {
   for (const Step& step : graph.steps) {
     if (step.precompiled != nullptr) {
       table.append(step.output).append("\t").append(step.precompiled->output);
-      table.append("\t").append(step.precompiled_gate).append("\n");
+      table.append("\t").append(recall_role_of(step).precompiled_gate).append("\n");
     }
   }
   return table;

@@ -108,7 +108,7 @@ class ManifestWriter {
           std::ranges::find(recipe.command, Slot::chip, &Argument::slot) != recipe.command.end();
     }
     const size_t size = rule.arguments.text.size() + 2 * total_size(step.inputs) +
-                        total_size(step.also_reads) + total_size(step.options);
+                        total_size(step.also_reads) + total_size(recall_role_of(step).options);
     variant = size > longest_command ? 1 : 0;
     std::string& name = rule.names.at(variant);
     if (!name.empty()) return rule;
@@ -138,27 +138,28 @@ class ManifestWriter {
     if (step.arch != nullptr) edge_.variables.emplace_back("arch", shell_word(*step.arch));
     if (rule.reads_chip) edge_.variables.emplace_back("chip", Expression{step.arch->id.chip});
     if (step.cuid != 0) edge_.variables.emplace_back("cuid", Expression{to_hex(step.cuid)});
+    const RecallRole& role = recall_role_of(step);
     Expression also;
     if (!step.also_reads.empty()) also.text = "--also " + escape_arguments(step.also_reads).text;
-    if (!step.options.empty()) also.text += " --with " + escape_arguments(step.options).text;
+    if (!role.options.empty()) also.text += " --with " + escape_arguments(role.options).text;
     if (!also.text.empty()) edge_.variables.emplace_back("also", std::move(also));
 
     implicit_ = step.also_reads;
     order_only_.clear();
     if (step.precompiled != nullptr) {
-      order_only_.push_back(step.precompiled_gate.empty() ? step.precompiled->output
-                                                          : step.precompiled_gate);
+      order_only_.push_back(role.precompiled_gate.empty() ? step.precompiled->output
+                                                          : role.precompiled_gate);
     }
     if (step.waits != nullptr) add_waits(*step.waits);
-    if (!step.cache_entry.empty()) implicit_.push_back(step.cache_entry);
-    edge_.dyndep = step.dyndep != nullptr ? step.dyndep->path : "";
-    if (step.dyndep != nullptr) order_only_.push_back(edge_.dyndep);
+    if (!role.entry.empty()) implicit_.push_back(role.entry);
+    edge_.dyndep = role.dyndep != nullptr ? role.dyndep->path : "";
+    if (role.dyndep != nullptr) order_only_.push_back(edge_.dyndep);
     edge_.implicit = implicit_;
     edge_.order_only = order_only_;
     edge_.implicit_outputs = step.also_writes;
     edge_.pool = pool_name(step.pool);
     writer_.build(one(step.output), rule.names.at(variant),
-                  step.dyndep != nullptr ? Paths() : Paths(step.inputs), edge_);
+                  role.dyndep != nullptr ? Paths() : Paths(step.inputs), edge_);
   }
 
   void write_dyndep_edges(const Dyndep& dyndep) {

@@ -2,6 +2,11 @@
 
 namespace kgen {
 
+const RecallRole& recall_role_of(const Step& step) {
+  static const RecallRole none;
+  return step.recall != nullptr ? *step.recall : none;
+}
+
 Strings command_of(const Recipe& recipe, const Step& step) {
   Strings command;
   for (const Argument& argument : recipe.command) {

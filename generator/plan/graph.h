@@ -47,6 +47,18 @@ struct Dyndep {
   Strings precompiled;
 };
 
+// A step's part in recalling a result from a compiler cache. Apart, since most steps have none.
+struct RecallRole {
+  // For the action, beside those of its recipe.
+  Strings options;
+  // The cache's answer. The step follows it, and runs again when it changes.
+  std::string entry;
+  // Names the step's inputs, if it needs them.
+  const Dyndep* dyndep = nullptr;
+  // What the step waits for in place of its precompiled header.
+  std::string precompiled_gate;
+};
+
 struct Step {
   const Rule* rule = nullptr;
   std::string output;
@@ -67,15 +79,9 @@ struct Step {
   // The step that precompiles its headers. It is no part of the command, so that a new choice of
   // precompiled headers recompiles nothing.
   const Step* precompiled = nullptr;
-  // When set, the step waits for this in place of the header.
-  std::string precompiled_gate;
   // Among steps that are ready, the higher starts first.
   int urgency = 0;
-  // For the action, beside those of its recipe.
-  Strings options;
-  // A compiler cache's answer. The step follows it, and runs again when it changes.
-  std::string cache_entry;
-  const Dyndep* dyndep = nullptr;
+  RecallRole* recall = nullptr;
 };
 
 struct ArchFile {
@@ -96,6 +102,7 @@ struct Graph {
   std::deque<Step> steps;
   std::deque<Compilation> compilations;
   std::deque<Dyndep> dyndeps;
+  std::deque<RecallRole> recall_roles;
   std::vector<Artifact> artifacts;
   // Written when generating, by path.
   std::map<std::string, std::string> files;
@@ -112,6 +119,8 @@ struct Graph {
   std::deque<Source> generated_sources;
 };
 
+// Empty for a step without one.
+const RecallRole& recall_role_of(const Step& step);
 // The step's own command, as the action runs it.
 Strings command_of(const Recipe& recipe, const Step& step);
 // As progress lines show it: the recipe's title, then the subject, such as "gfx90a k.hip".

@@ -6,6 +6,7 @@
 #include "generator/plan/sendable.h"
 #include "rules/system/failure.h"
 #include "rules/system/paths.h"
+#include "rules/system/process.h"
 
 namespace kgen {
 namespace {
@@ -36,6 +37,16 @@ bool can_be_launched(const Recipe& recipe, const Toolchain& toolchain) {
          (toolchain.llvm_version[0] >= 17 || !is_unlinked_hip);
 }
 
+// That spares the cache a process for each call.
+bool takes_preprocessed_source(const Launcher& launcher) {
+  if (launcher.is_ccache) return true;
+  const Strings words = split(run_process({launcher.words[0], "--version"}).output, " .");
+  const auto number = [&](size_t place) {
+    return place < words.size() ? parse_integer(words[place]).value_or(0) : 0;
+  };
+  return std::pair(number(1), number(2)) >= std::pair(0LL, 13LL);
+}
+
 }  // namespace
 
 void find_launcher(Planner& planner) {
@@ -54,9 +65,8 @@ void plan_launcher(Planner& planner) {
   Strings through;
   for (const std::string& word : launcher.words) through.push_back("through=" + word);
   if (launcher.keeps_any_file) {
-    // A `.i` file spares ccache a call of the preprocessor; sccache 0.11 refuses one.
-    through.push_back("blank=" +
-                      planner.constant_file(launcher.is_ccache ? "blank.i" : "blank.c", ""));
+    const char* name = takes_preprocessed_source(launcher) ? "blank.i" : "blank.c";
+    through.push_back("blank=" + planner.constant_file(name, ""));
   }
 
   // A cache cannot check a precompiled header, so kgen runs these compiles and checks for it.

@@ -110,8 +110,12 @@ class RecallPlanner {
     }
   }
 
-  // Returns the step that now writes the result's output.
-  Step& add_delivery(Tree& tree) {
+  RecallRole& role_of(Step& step) {
+    if (step.recall == nullptr) step.recall = &graph_.recall_roles.emplace_back();
+    return *step.recall;
+  }
+
+  void add_delivery(Tree& tree, Dyndep& dyndep) {
     KeptResult& result = tree.result;
     Step& root = *tree.root;
     const bool is_copy = root.rule->recipe.action == "copy" && root.also_reads.empty();
@@ -129,25 +133,23 @@ class RecallPlanner {
                 .arch = root.arch,
                 .label = tree.label,
                 .cuid = result.recipe,
-                .target = root.target,
-                .options = result.options(),
-                .cache_entry = result.entry_path(planner_.layout)};
+                .target = root.target};
+    const std::string entry = result.entry_path(planner_.layout);
+    role_of(delivery) = {result.options(), entry, &dyndep};
     // A recall overwrites a part, so its step must not trust what it last left there.
-    for (const std::string& part : result.parts) {
-      makers_.at(part)->cache_entry = delivery.cache_entry;
-    }
-    return delivery;
+    for (const std::string& part : result.parts) role_of(*makers_.at(part)).entry = entry;
+    dyndep.inputs.emplace_back(result.output, result.built);
   }
 
   // The recall decides whether its misses are worth precompiling for.
-  static void add_gate(Step& user, Dyndep& dyndep, Step& recall) {
+  void add_gate(Step& user, Dyndep& dyndep, Step& recall) {
     const std::string& header = user.precompiled->output;
     const auto place = std::ranges::find(dyndep.precompiled, header) - dyndep.precompiled.begin();
     if (place == std::ssize(dyndep.precompiled)) {
       dyndep.precompiled.push_back(header);
-      recall.options.push_back("precompiled=" + header);
+      role_of(recall).options.push_back("precompiled=" + header);
     }
-    user.precompiled_gate = precompiled_gate(dyndep.path, static_cast<size_t>(place));
+    role_of(user).precompiled_gate = precompiled_gate(dyndep.path, static_cast<size_t>(place));
   }
 
   void add_recall(std::span<Tree> trees) {
@@ -164,11 +166,9 @@ class RecallPlanner {
     Hash name = 0;
     std::set<std::string> sources;
     for (Tree& tree : trees) {
-      Step& delivery = add_delivery(tree);
-      delivery.dyndep = &dyndep;
-      dyndep.inputs.emplace_back(delivery.output, tree.result.built);
-      recall.also_writes.push_back(delivery.cache_entry);
-      append(recall.options, tree.result.options());
+      add_delivery(tree, dyndep);
+      recall.also_writes.push_back(tree.result.entry_path(planner_.layout));
+      append(role_of(recall).options, tree.result.options());
       sources.insert(tree.result.sources.begin(), tree.result.sources.end());
       name = hash_of(Strings{tree.result.output, tree.result.built}, name);
       for (const Step* user : tree.precompiled_users) {
@@ -178,7 +178,7 @@ class RecallPlanner {
     recall.output = planner_.layout.in_state("recall/" + to_hex(name));
     recall.inputs = Strings(sources.begin(), sources.end());
     dyndep.path = recall.output + ".dyndep";
-    recall.options.push_back("dyndep=" + dyndep.path);
+    role_of(recall).options.push_back("dyndep=" + dyndep.path);
     for (const Tree& tree : trees) {
       for (Step* user : tree.precompiled_users) add_gate(*user, dyndep, recall);
     }

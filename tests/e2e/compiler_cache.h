@@ -9,7 +9,8 @@ namespace kgen::test {
 // An empty cache of its own.
 class CompilerCache {
  public:
-  explicit CompilerCache(bool is_ccache) : program_(is_ccache ? "ccache" : farm_tool("sccache")) {
+  explicit CompilerCache(bool is_ccache, const std::string& sccache = farm_tool("sccache"))
+      : program_(is_ccache ? "ccache" : sccache) {
     if (!is_ccache) {
       server_.start({"env", "SCCACHE_START_SERVER=1", "SCCACHE_NO_DAEMON=1", program_});
     }

@@ -61,6 +61,14 @@ TEST_CASE("a second checkout takes one hit for each result, and then follows its
   check_equals_uncached(space);
 }
 
+TEST_CASE("an sccache that takes no preprocessed source keeps results too") {
+  const CompilerCache cache(false, conda_tool("sccache-0.11", "sccache"));
+  TwoSources().rebuild(cache);
+  const TwoSources space;
+  CHECK(space.rebuild(cache) == recalled());
+  check_equals_uncached(space);
+}
+
 TEST_CASE("a cache keeps a result for each version of a header") {
   const CompilerCache cache(pick_ccache());
   const TwoSources space;
