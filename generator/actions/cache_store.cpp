@@ -1,6 +1,7 @@
 #include "generator/actions/cache_store.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <future>
 
@@ -8,6 +9,11 @@
 #include "generator/actions/launcher.h"
 
 namespace kgen {
+
+// Without the lock, a call that outlives its step must not share a file with the next.
+std::string CacheStore::scratch() {
+  return step_.scratch(fmt::format(".{}-{}.o", getpid(), ++scratch_count_));
+}
 
 ProcessResult CacheStore::call(Hash key, const std::string& parcel, const std::string& output,
                                const Strings& settings) const {
@@ -20,14 +26,15 @@ ProcessResult CacheStore::call(Hash key, const std::string& parcel, const std::s
                        "CCACHE_COMPILER=", "CCACHE_PREFIX=", "CCACHE_DIRECT", "CCACHE_NODIRECT=1",
                        "SCCACHE_DIRECT=false", fmt::format("{}={}", parcel_variable, parcel)});
   append(environment, settings);
-  return run_process(words, {.environment = environment});
+  // The call may start a server, which would keep the lock of a killed step for minutes.
+  return run_process(words, {.environment = environment, .withheld = step_.lock().number()});
 }
 
 Strings CacheStore::fetch(const std::vector<Hash>& keys) {
   Strings files;
   std::vector<std::future<ProcessResult>> answers;
   for (const Hash key : keys) {
-    files.push_back(step_.scratch(fmt::format(".{}-{}.o", to_hex(key), files.size())));
+    files.push_back(scratch());
     answers.push_back(std::async(std::launch::async, [this, key, file = files.back()] {
       return call(key, "-", file, {"CCACHE_NOREADONLY", "CCACHE_READONLY=1"});
     }));
@@ -43,10 +50,9 @@ Strings CacheStore::fetch(const std::vector<Hash>& keys) {
 }
 
 void CacheStore::put(Hash key, std::string_view content) {
-  const std::string parcel = step_.scratch(".parcel");
+  const std::string parcel = scratch();
   write_file(parcel, content);
-  call(key, parcel, step_.scratch(".o"),
-       {"CCACHE_NORECACHE", "CCACHE_RECACHE=1", "SCCACHE_RECACHE=1"});
+  call(key, parcel, scratch(), {"CCACHE_NORECACHE", "CCACHE_RECACHE=1", "SCCACHE_RECACHE=1"});
 }
 
 }  // namespace kgen

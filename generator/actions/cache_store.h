@@ -23,12 +23,14 @@ class CacheStore {
   const std::string& complaint() const { return complaint_; }
 
  private:
+  std::string scratch();
   ProcessResult call(Hash key, const std::string& parcel, const std::string& output,
                      const Strings& settings) const;
 
   StepRun& step_;
   std::string courier_ = own_program_path();
   std::string complaint_;
+  int scratch_count_ = 0;
 };
 
 }  // namespace kgen

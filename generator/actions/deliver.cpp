@@ -17,7 +17,10 @@ void run_deliver(StepRun& step) {
     return ResultCache(step).keep(result);
   }
   const std::optional<CacheEntry> entry = CacheEntry::unpack(packed);
-  if (!entry) throw Failure(fmt::format("'{}' is damaged", path), "remove it, and run ninja again");
+  if (!entry || entry->recipe != result.recipe) {
+    remove_file(path);
+    throw Failure(fmt::format("'{}' did not hold this result", path), "run ninja again");
+  }
   step.inputs = {path};
   commit_entry(step, *entry);
 }

@@ -19,9 +19,14 @@ constexpr size_t misses_worth_precompiling = 3;
 class Recaller {
  public:
   explicit Recaller(StepRun& step) : step_(step), cache_(step) {
+    Strings outputs;
     for (KeptResult& result : KeptResult::parse(step.all_options())) {
+      outputs.push_back(result.output);
+      append(outputs, result.parts);
       lookups_.push_back({std::move(result)});
     }
+    // A killed Ninja may have left other steps at work on the same files.
+    step.lock_too(outputs);
   }
 
   void run() {

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cctype>
+#include <set>
 
 #include "generator/state/depfile.h"
 #include "rules/system/paths.h"
@@ -11,16 +12,16 @@
 namespace kgen {
 namespace {
 
-// The tools inherit it, so the lock lasts as long as any of them.
 int open_lock_file(const std::string& build_dir) {
   return open((build_dir + "/.kgen/locks").c_str(), O_RDWR | O_CREAT, 0666);
 }
 
-void lock_byte(const Descriptor& file, Hash which, short type = F_WRLCK) {
+// A length of 0 reaches the end.
+void set_lock(const Descriptor& file, short type, off_t start, off_t length) {
   struct flock range{};
   range.l_type = type;
-  range.l_start = static_cast<off_t>(which >> 34U);
-  range.l_len = 1;
+  range.l_start = start;
+  range.l_len = length;
   // A file system without locks loses only this guard.
   TEMP_FAILURE_RETRY(fcntl(file.number(), F_OFD_SETLKW, &range));
 }
@@ -31,7 +32,7 @@ StepRun::StepRun(const Strings& arguments)
     : layout(Layout::load_for_step(arguments.at(1))), lock_(open_lock_file(arguments.at(1))) {
   parse(arguments);
   const Hash id = hash_of(output);
-  lock_byte(lock_, id);
+  lock_too({output});
   started_ = present_time();
 
   make_folders(layout.in_state("tmp"));
@@ -47,7 +48,14 @@ StepRun::StepRun(const Strings& arguments)
 StepRun::~StepRun() {
   for (const std::string& path : scratch_) unlink(path.c_str());
   // A server that a launcher has started would hold it on.
-  lock_byte(lock_, hash_of(output), F_UNLCK);
+  if (!may_leave_tools) set_lock(lock_, F_UNLCK, 0, 0);
+}
+
+void StepRun::lock_too(const Strings& outputs) {
+  // In one order for all, so that no two wait for each other.
+  std::set<off_t> places;
+  for (const std::string& path : outputs) places.insert(static_cast<off_t>(hash_of(path) >> 34U));
+  for (const off_t place : places) set_lock(lock_, F_WRLCK, place, 1);
 }
 
 void StepRun::parse(const Strings& arguments) {

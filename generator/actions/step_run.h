@@ -40,6 +40,13 @@ class StepRun {
   // The last of that name, or "".
   std::string option(std::string_view name) const;
 
+  // Waits for any other run that works on these outputs, and keeps them until this one ends.
+  void lock_too(const Strings& outputs);
+  // Tools inherit it, so that the lock lasts as long as any of them.
+  const Descriptor& lock() const { return lock_; }
+  // Set when a tool was killed, and so may have left others running.
+  bool may_leave_tools = false;
+
   // Where to write the output, which takes its place only when it is whole and has been checked.
   const std::string& draft() const { return draft_; }
   // A path that holds no file yet, and none once the step ends.

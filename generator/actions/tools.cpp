@@ -70,6 +70,7 @@ void pass_on(StepRun& step, const ProcessResult& result) {
   step.record.messages += result.output;
   fmt::print(stderr, "{}", result.output);
   if (result.killed()) {
+    step.may_leave_tools = true;
     fmt::print(stderr, "kgen: the tool was killed: {}\n", strsignal(result.status - 128));
   }
   if (!result.ok()) throw ToolFailed(1);

@@ -48,6 +48,7 @@ pid_t spawn(const Strings& argv, const ProcessOptions& options, const Descriptor
     posix_spawn_file_actions_adddup2(&actions, output.number(), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output.number(), STDERR_FILENO);
   }
+  if (options.withheld) posix_spawn_file_actions_addclose(&actions, *options.withheld);
   if (!options.folder.empty()) {
     posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
   }

@@ -14,6 +14,8 @@ struct ProcessOptions {
   Strings environment;
   // Collect stdout and stderr together, in place of passing them on.
   bool capture = true;
+  // A descriptor that the program would otherwise inherit.
+  std::optional<int> withheld;
 };
 
 struct ProcessResult {

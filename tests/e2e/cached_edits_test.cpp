@@ -39,7 +39,11 @@ TEST_CASE("random edits through a shared cache leave the bytes of a clean build"
       // Sometimes the code objects and what holds them are goals side by side.
       if (random() % 4 == 0) project.space.build({"kgen-parts", "all"});
       REQUIRE(project.build_and_compare() == Strings{});
-      if (done % 2 == 0) REQUIRE(project.space.has_no_work());
+      if (done % 2 != 0) continue;
+      // Before 1.12, Ninja dates a step with an unchanged output by the headers of its last run.
+      const Strings repeated = project.space.build();
+      REQUIRE(repeated == starting_with(repeated, "RECALL"));
+      REQUIRE(project.space.has_no_work());
     }
     CHECK(cache.hits() > 0);
     left -= edits;

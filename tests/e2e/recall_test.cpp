@@ -204,6 +204,33 @@ TEST_CASE("a result is not kept when a header changes or arrives while its steps
   check_equals_uncached(space);
 }
 
+TEST_CASE("a recall that a killed Ninja left behind gives no later build its answer") {
+  const CompilerCache cache(true);
+  const Workspace space;
+  // The first call after `hold` appears lasts until the next build links, or for two seconds.
+  space.write_program("ccache", R"(#!/bin/sh
+rm ../hold 2>/dev/null && timeout 2 sh -c 'until [ -e ../linking ]; do sleep 0.02; done'
+exec ccache "$@"
+)");
+  space.write_program(
+      "ld.lld",
+      fmt::format(
+          "#!/bin/sh\ncase $* in *.kgen/*) touch ../linking; sleep 0.3;; esac\nexec {} \"$@\"\n",
+          stock().tool("ld.lld")));
+  space.write("k.c", c_kernel("k", "VALUE"));
+  const std::string yaml =
+      "archs: [gfx90a]\ntargets:\n  k:\n    kind: code_object\n    sources: k.c\n";
+  space.make(yaml + "    defines: VALUE=1\n",
+             {"--launcher", space.path("ccache"), "--tool", "ld.lld=" + space.path("ld.lld")});
+  space.build({"-t", "clean"});
+  space.rename("linking", "hold");
+  space.must({"sh", "-c",
+              "ninja -C out >/dev/null 2>&1 & while [ -e hold ]; do sleep 0.02; done; kill -9 $!"});
+  space.write("kgen.yaml", yaml + "    defines: VALUE=2\n");
+  space.build();
+  check_equals_uncached(space);
+}
+
 TEST_CASE("a cache that is off, read-only or gone builds the same") {
   const CompilerCache cache(true);
   const TwoSources space;
