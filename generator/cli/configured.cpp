@@ -31,7 +31,9 @@ Options configured_options(const Options& asked) {
                               trim(result.output)),
                   "run kgen again");
   }
-  Options options = parse_generation(ninja::split_arguments(result.output));
+  Strings command = ninja::split_arguments(result.output);
+  std::erase(command, "exec");
+  Options options = parse_generation(command);
   // The command's paths are from Ninja's folder.
   options.project = join_path(layout.ninja_dir, options.project);
   for (std::string& folder : options.join) folder = join_path(layout.ninja_dir, folder);

@@ -17,6 +17,7 @@
 #include "generator/state/precompiled.h"
 #include "rules/system/failure.h"
 #include "rules/system/paths.h"
+#include "rules/system/process.h"
 
 namespace kgen {
 namespace {
@@ -113,6 +114,8 @@ void print_next_steps(const Session& session, const ManifestOptions& manifest) {
 }  // namespace
 
 void command_generate(const Options& options) {
+  // Left behind by a killed Ninja, it could replace the manifest under the next one.
+  if (options.regenerate) end_with_parent();
   // Never freed: for a large project that would take a tenth of the run.
   static Session* kept = nullptr;
   Session& session = *(kept = new Session(options));

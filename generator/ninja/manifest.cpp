@@ -90,7 +90,8 @@ class ManifestWriter {
     }
     for (const auto& [name, depth] : project_.pools) writer_.pool(pool_name(name), depth);
     for (const auto& [name, depth] : graph_.pools) writer_.pool(pool_name(name), depth);
-    writer_.rule("kgen_regenerate", escape_arguments(options_.regenerate),
+    // Without a shell between them, kgen can end when Ninja does.
+    writer_.rule("kgen_regenerate", {"exec " + escape_arguments(options_.regenerate).text},
                  {.description = {"$label"},
                   .depfile = escape(options_.regenerate_depfile),
                   .generator = true,

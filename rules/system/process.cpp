@@ -2,12 +2,15 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 
 #include "rules/system/descriptor.h"
@@ -91,6 +94,13 @@ std::optional<std::string> find_program(const std::string& name) {
     }
   }
   return std::nullopt;
+}
+
+void end_with_parent() {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // It may have ended already.
+  pollfd output{.fd = STDOUT_FILENO};
+  if (poll(&output, 1, 0) > 0 && (output.revents & POLLERR) != 0) _exit(1);
 }
 
 std::string environment_variable(const char* name) {

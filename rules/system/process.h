@@ -32,6 +32,8 @@ ProcessResult run_process(const Strings& argv, const ProcessOptions& options = {
 // Searches PATH for a bare name. The result is absolute and keeps the last symbolic link, since
 // LLVM's programs act on the name that they are called by.
 std::optional<std::string> find_program(const std::string& name);
+// From now on, this process is killed when the one that started it and reads its output ends.
+void end_with_parent();
 // "" when unset.
 std::string environment_variable(const char* name);
 std::string own_program_path();

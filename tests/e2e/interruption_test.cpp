@@ -112,6 +112,22 @@ TEST_CASE("the next ninja heals a SIGKILL of ninja, of kgen or of a tool") {
   }
 }
 
+TEST_CASE("a regeneration does not outlive its Ninja") {
+  const Workspace space;
+  // Generation asks an sccache for its version, which gives this one a way to hold it up.
+  space.write_program("sccache",
+                      "#!/bin/sh\n[ -e ../hold ] || exit 0\necho $PPID > ../id\nrm ../hold\nwhile "
+                      "[ -e ../id ]; do sleep 0.02; done\n");
+  space.write("k.c", c_kernel("k"));
+  space.write("kgen.yaml", "archs: [gfx90a]\ntargets:\n  k: {kind: code_object, sources: k.c}\n");
+  space.generate({"--launcher", space.path("sccache")});
+  space.write("hold", "");
+  space.must({"sh", "-c",
+              "ninja -C out >/dev/null 2>&1 & while [ -e hold ]; do sleep 0.02; done; kill -9 $!"});
+  const pid_t generator = std::stoi(space.read("id"));
+  wait_until([&] { return !role_of(generator); });
+}
+
 TEST_CASE("the next ninja heals writes that failed half way") {
   EditedProject project(2, false);
   project.space.generate();
