@@ -47,7 +47,9 @@ void Ownership::retire(std::string_view output) const {
   if (record && !record->list_token.empty())
     remove_file(join_path(layout_.build_dir, record->list_token));
   if (output.starts_with(".kgen/pch/")) {
-    std::filesystem::remove_all(parent_of(path));
+    // A step that a killed Ninja left behind may still be writing there.
+    std::error_code ignored;
+    std::filesystem::remove_all(parent_of(path), ignored);
   } else if (output.starts_with(".kgen/")) {
     remove_file(path);
   } else if (record) {
