@@ -50,8 +50,6 @@ void HeaderSearch::add_folders(const Layout& layout, const Strings& include_dirs
 void HeaderSearch::add_project_file(const Layout& layout, const std::string& path,
                                     std::string_view text) {
   add_folders(layout, {std::string(parent_of(path.starts_with('/') ? path : "./" + path))});
-  // Bitcode, bundles and embedded data hold no directives.
-  if (contains(text, std::string_view("\0", 1))) return;
   if (add_sought(*this, text).tests_through_macro) is_open_ended = true;
 }
 

@@ -102,6 +102,18 @@ TEST_CASE("a cache follows a header that a macro asks for") {
   check_follows(space);
 }
 
+TEST_CASE("a cache follows a header that a source with a NUL byte asks for") {
+  const CompilerCache cache(pick_ccache());
+  const Workspace space;
+  space.write("early/other.h", "");
+  space.write("late/other.h", "");
+  space.write("k.c", std::string("// \0\n", 5) +
+                         "#if __has_include(<extra.h>)\nint extra = 1;\n#endif\n" + c_kernel("k"));
+  space.make(c_project, cache.option());
+  space.write("early/extra.h", "");
+  check_follows(space);
+}
+
 TEST_CASE("a cache follows a header that the system's headers ask for") {
   const CompilerCache cache(pick_ccache());
   const Workspace space;
