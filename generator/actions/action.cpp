@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "generator/actions/cached_step.h"
-#include "generator/actions/tools.h"
+#include "generator/exec/tools.h"
 #include "generator/ninja/syntax.h"
 #include "rules/system/failure.h"
 #include "rules/system/files.h"

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "generator/actions/step_run.h"
+#include "generator/exec/step_run.h"
 
 namespace kgen {
 

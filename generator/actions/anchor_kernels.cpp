@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "generator/actions/action.h"
-#include "generator/actions/tools.h"
+#include "generator/exec/tools.h"
 
 namespace kgen {
 

@@ -1,7 +1,7 @@
 #include "generator/actions/cached_step.h"
 
 #include "generator/actions/result_cache.h"
-#include "generator/actions/tools.h"
+#include "generator/exec/tools.h"
 #include "rules/clang.h"
 
 namespace kgen {

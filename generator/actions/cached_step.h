@@ -1,7 +1,7 @@
 // Takes one step's output from ccache or sccache, or runs the step and keeps it there.
 #pragma once
 
-#include "generator/actions/step_run.h"
+#include "generator/exec/step_run.h"
 
 namespace kgen {
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "generator/actions/action.h"
-#include "generator/actions/tools.h"
+#include "generator/exec/tools.h"
 #include "rules/elf.h"
 
 namespace kgen {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "generator/actions/step_run.h"
+#include "generator/exec/step_run.h"
 
 namespace kgen {
 

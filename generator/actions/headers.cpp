@@ -3,10 +3,10 @@
 #include <cctype>
 #include <set>
 
-#include "generator/actions/precompiled_use.h"
+#include "generator/pch/leading_includes.h"
+#include "generator/pch/use.h"
 #include "generator/state/depfile.h"
 #include "generator/state/header_folders.h"
-#include "rules/includes/leading_includes.h"
 #include "rules/system/failure.h"
 #include "rules/system/paths.h"
 

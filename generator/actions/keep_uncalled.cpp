@@ -1,6 +1,6 @@
 // Makes a module's `linkonce` definitions weak, since llvm-link drops those that nothing calls yet.
 #include "generator/actions/action.h"
-#include "generator/actions/tools.h"
+#include "generator/exec/tools.h"
 
 namespace kgen {
 

@@ -6,7 +6,7 @@
 #include "generator/actions/header_search.h"
 #include "generator/actions/headers.h"
 #include "generator/actions/sending.h"
-#include "generator/actions/tools.h"
+#include "generator/exec/tools.h"
 #include "rules/toolchain/find.h"
 
 namespace kgen {

@@ -1,7 +1,7 @@
 // Compiles through a compiler cache, and makes up for what such caches overlook.
 #pragma once
 
-#include "generator/actions/step_run.h"
+#include "generator/exec/step_run.h"
 
 namespace kgen {
 

@@ -6,7 +6,7 @@
 
 #include "generator/actions/action.h"
 #include "generator/actions/limits.h"
-#include "generator/actions/tools.h"
+#include "generator/exec/tools.h"
 #include "rules/elf.h"
 #include "rules/system/failure.h"
 

@@ -1,8 +1,8 @@
 // Builds a precompiled header, and writes down what a compile needs in order to judge it.
 #include "generator/actions/action.h"
-#include "generator/actions/precompiled_build.h"
-#include "generator/state/precompiled.h"
-#include "rules/includes/leading_includes.h"
+#include "generator/pch/build.h"
+#include "generator/pch/facts.h"
+#include "generator/pch/leading_includes.h"
 #include "rules/system/paths.h"
 
 namespace kgen {

@@ -7,7 +7,7 @@
 #include "generator/actions/action.h"
 #include "generator/actions/result_cache.h"
 #include "generator/ninja/dyndep.h"
-#include "generator/state/precompiled.h"
+#include "generator/pch/facts.h"
 
 namespace kgen {
 namespace {

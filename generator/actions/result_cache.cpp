@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "generator/actions/evidence.h"
-#include "generator/actions/tools.h"
+#include "generator/exec/tools.h"
 
 namespace kgen {
 

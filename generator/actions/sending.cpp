@@ -9,7 +9,7 @@
 #include <set>
 #include <thread>
 
-#include "generator/actions/tools.h"
+#include "generator/exec/tools.h"
 #include "rules/recc.h"
 #include "rules/system/failure.h"
 #include "rules/system/paths.h"

@@ -1,7 +1,7 @@
 // Hands a step whose inputs are all known to a remote worker.
 #pragma once
 
-#include "generator/actions/step_run.h"
+#include "generator/exec/step_run.h"
 #include "rules/system/process.h"
 
 namespace kgen {

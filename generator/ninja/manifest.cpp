@@ -5,9 +5,9 @@
 #include <cctype>
 
 #include "generator/ninja/step_rule.h"
+#include "generator/pch/facts.h"
 #include "generator/plan/parts.h"
 #include "generator/state/depfile.h"
-#include "generator/state/precompiled.h"
 #include "rules/system/paths.h"
 
 namespace kgen {

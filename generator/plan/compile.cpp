@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "generator/plan/header_cost.h"
+#include "generator/pch/header_cost.h"
 #include "generator/plan/inherit.h"
 #include "rules/builtin_libraries.h"
 #include "rules/flags.h"

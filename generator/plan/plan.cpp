@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "generator/pch/plan.h"
 #include "generator/plan/join.h"
 #include "generator/plan/kinds.h"
 #include "generator/plan/launcher.h"
 #include "generator/plan/llvm_toolchain.h"
-#include "generator/plan/precompiled.h"
 #include "generator/plan/remote.h"
 #include "rules/system/failure.h"
 

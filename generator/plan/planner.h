@@ -8,9 +8,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "generator/pch/leading_includes.h"
 #include "generator/plan/plan.h"
 #include "rules/foreign_ir.h"
-#include "rules/includes/leading_includes.h"
 
 namespace kgen {
 

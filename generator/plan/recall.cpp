@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "generator/pch/facts.h"
 #include "generator/plan/sendable.h"
 #include "generator/state/kept_result.h"
-#include "generator/state/precompiled.h"
 #include "rules/system/paths.h"
 
 namespace kgen {

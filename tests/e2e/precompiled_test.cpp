@@ -1,9 +1,9 @@
 // Precompiled headers are used where they fit, and never change what a source means.
-#include "generator/plan/precompiled.h"
+#include "generator/pch/plan.h"
 
 #include <fmt/format.h>
 
-#include "generator/state/precompiled.h"
+#include "generator/pch/facts.h"
 #include "generator/state/record.h"
 #include "rules/system/files.h"
 #include "tests/support/workspace.h"

@@ -1,4 +1,4 @@
-#include "generator/state/precompiled.h"
+#include "generator/pch/facts.h"
 
 #include "rules/flags.h"
 #include "rules/system/files.h"

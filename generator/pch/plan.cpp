@@ -1,16 +1,16 @@
 // The leading includes of all sources with like flags form a tree. A precompiled header is made
 // where that pays, on top of the one above it. The choice is only advice: the compile action
 // checks that a header still fits before it uses it.
-#include "generator/plan/precompiled.h"
+#include "generator/pch/plan.h"
 
 #include <limits>
 #include <set>
 
-#include "generator/plan/header_cost.h"
-#include "generator/state/precompiled.h"
+#include "generator/pch/facts.h"
+#include "generator/pch/header_cost.h"
+#include "generator/pch/include_order.h"
+#include "generator/pch/leading_includes.h"
 #include "rules/flags.h"
-#include "rules/includes/include_order.h"
-#include "rules/includes/leading_includes.h"
 
 namespace kgen {
 namespace {

@@ -1,4 +1,4 @@
-#include "generator/plan/header_cost.h"
+#include "generator/pch/header_cost.h"
 
 namespace kgen::header_cost {
 

@@ -1,4 +1,4 @@
-#include "generator/actions/tools.h"
+#include "generator/exec/tools.h"
 
 #include <fmt/format.h>
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "generator/actions/step_run.h"
+#include "generator/exec/step_run.h"
 
 namespace kgen {
 

@@ -1,4 +1,4 @@
-#include "rules/includes/include_order.h"
+#include "generator/pch/include_order.h"
 
 namespace kgen {
 namespace {

@@ -1,8 +1,8 @@
-#include "generator/actions/precompiled_use.h"
+#include "generator/pch/use.h"
 
-#include "generator/state/precompiled.h"
-#include "rules/includes/include_order.h"
-#include "rules/includes/leading_includes.h"
+#include "generator/pch/facts.h"
+#include "generator/pch/include_order.h"
+#include "generator/pch/leading_includes.h"
 #include "rules/system/paths.h"
 
 namespace kgen {

@@ -1,4 +1,4 @@
-#include "rules/includes/source_text.h"
+#include "generator/pch/source_text.h"
 
 #include "rules/system/text.h"
 

@@ -1,14 +1,14 @@
-#include "generator/actions/precompiled_build.h"
+#include "generator/pch/build.h"
 
 #include <fmt/format.h>
 
 #include <array>
 
 #include "generator/actions/headers.h"
-#include "generator/actions/precompiled_use.h"
-#include "generator/actions/tools.h"
-#include "rules/includes/include_order.h"
-#include "rules/includes/leading_includes.h"
+#include "generator/exec/tools.h"
+#include "generator/pch/include_order.h"
+#include "generator/pch/leading_includes.h"
+#include "generator/pch/use.h"
 #include "rules/system/paths.h"
 
 namespace kgen {

@@ -6,8 +6,8 @@
 
 #include <string>
 
-#include "generator/actions/step_run.h"
-#include "generator/state/precompiled.h"
+#include "generator/exec/step_run.h"
+#include "generator/pch/facts.h"
 
 namespace kgen {
 

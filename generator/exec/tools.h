@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "generator/actions/step_run.h"
+#include "generator/exec/step_run.h"
 #include "rules/system/process.h"
 
 namespace kgen {

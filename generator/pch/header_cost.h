@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <string>
 
-#include "rules/includes/leading_includes.h"
+#include "generator/pch/leading_includes.h"
 
 namespace kgen::header_cost {
 

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "rules/includes/source_text.h"
+#include "generator/pch/source_text.h"
 #include "rules/system/hash.h"
 
 namespace kgen {

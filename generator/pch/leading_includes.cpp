@@ -1,4 +1,4 @@
-#include "rules/includes/leading_includes.h"
+#include "generator/pch/leading_includes.h"
 
 #include <set>
 

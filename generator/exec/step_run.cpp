@@ -1,4 +1,4 @@
-#include "generator/actions/step_run.h"
+#include "generator/exec/step_run.h"
 
 #include <fcntl.h>
 #include <unistd.h>
