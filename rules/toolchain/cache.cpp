@@ -11,7 +11,7 @@ namespace kgen {
 namespace {
 
 // Raise the number when Toolchain's fields, or what a probe concludes, change.
-constexpr std::string_view format = "toolchain 3, kgen " KGEN_VERSION;
+constexpr std::string_view format = "toolchain 4, kgen " KGEN_VERSION;
 
 // A structured binding stops compiling when its struct gains a field, so none can be forgotten.
 void fields(auto& stream, Problem& value) {
@@ -46,9 +46,9 @@ void fields(auto& stream, Observation& value) {
 
 void fields(auto& stream, Toolchain& value) {
   auto& [programs, root, version, triple, chips, versions, default_version, libraries, hip,
-         include_dirs, watched, arguments, reasons, observations] = value;
+         include_dirs, configured_flag, watched, arguments, reasons, observations] = value;
   stream(programs, root, version, triple, chips, versions, default_version, libraries, hip,
-         include_dirs, watched, arguments, reasons, observations);
+         include_dirs, configured_flag, watched, arguments, reasons, observations);
 }
 
 // Walks a value in the same order for writing and for reading; `copy` moves the bytes either way.

@@ -4,6 +4,7 @@
 
 #include "rules/system/paths.h"
 #include "rules/toolchain/chips.h"
+#include "rules/toolchain/configuration.h"
 #include "rules/toolchain/device_libraries.h"
 #include "rules/toolchain/hip.h"
 #include "rules/toolchain/probe.h"
@@ -91,6 +92,7 @@ void put_to_trial(Candidate& candidate) {
   candidate.conclusive = trial.conclusive;
   toolchain.system_include_dirs =
       trial.include_dirs.empty() ? probe_cxx_include_dirs(compiler) : trial.include_dirs;
+  toolchain.configured_flag = probe_configured_flag(compiler, toolchain.hip, libraries);
   toolchain.code_object_versions = versions.get();
   toolchain.chips = chips.get();
   for (Chip& chip : toolchain.chips) {

@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <iomanip>
-#include <sstream>
-
 #include "rules/system/paths.h"
 #include "rules/toolchain/probe.h"
 
@@ -19,18 +16,6 @@ constexpr std::string_view question = R"(
 __attribute__((device)) int defines_wavefront_size;
 #endif
 )";
-
-// The front end's command line, which `-v` prints with quotes where they are needed.
-Strings front_end_arguments(const std::string& output) {
-  for (const std::string& line : split(output, "\n")) {
-    if (!line.starts_with(" \"") || !contains(line, "-cc1")) continue;
-    std::istringstream stream(line);
-    Strings arguments;
-    for (std::string word; stream >> std::quoted(word);) arguments.push_back(word);
-    return arguments;
-  }
-  return {};
-}
 
 std::optional<Problem> problem_of(const Compiler& compiler, const ProcessResult& result) {
   const std::string hint =
@@ -64,11 +49,9 @@ Compiler probe_compiler(const std::string& clang) {
       .default_code_object_version =
           static_cast<int>(parse_integer(flag.substr(0, flag.find('}'))).value_or(0) / 100),
       .defines_wavefront_size = contains(module, "defines_wavefront_size")};
-  for (const std::string& line : split(output, "\n")) {
-    constexpr std::string_view label = "Configuration file: ";
-    if (line.starts_with(label)) compiler.configuration_files.push_back(line.substr(label.size()));
-  }
-  const Strings arguments = front_end_arguments(output);
+  compiler.configuration_files = configuration_files_in(output);
+  const std::vector<Strings> commands = front_end_commands(output);
+  const Strings arguments = commands.empty() ? Strings() : commands[0];
   if (!arguments.empty()) compiler.real_program = real_path(arguments[0]);
   for (size_t index = 1; index < arguments.size(); ++index) {
     if (arguments[index - 1] == "-resource-dir") compiler.resource_dir = arguments[index];

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <iomanip>
+#include <sstream>
+
 #include "rules/system/failure.h"
 #include "rules/system/files.h"
 #include "rules/system/paths.h"
@@ -96,6 +99,27 @@ Strings include_dirs_in(std::string_view output) {
     in_list = in_list || line.starts_with("#include <...>");
   }
   return folders;
+}
+
+std::vector<Strings> front_end_commands(std::string_view output) {
+  std::vector<Strings> commands;
+  for (const std::string& line : split(output, "\n")) {
+    if (!line.starts_with(" \"")) continue;
+    std::istringstream stream(line);
+    Strings command;
+    for (std::string word; stream >> std::quoted(word);) command.push_back(word);
+    if (has(command, "-cc1")) commands.push_back(std::move(command));
+  }
+  return commands;
+}
+
+Strings configuration_files_in(std::string_view output) {
+  constexpr std::string_view label = "Configuration file: ";
+  Strings files;
+  for (const std::string& line : split(output, "\n")) {
+    if (line.starts_with(label)) files.push_back(line.substr(label.size()));
+  }
+  return files;
 }
 
 }  // namespace kgen

@@ -37,6 +37,10 @@ std::string version_text(const Version& version);
 Strings undefined_symbols_in(const std::string& module);
 // The real paths of the search list that `clang -v` prints.
 Strings include_dirs_in(std::string_view output);
+// The `-cc1` command lines that `clang -v` or `clang -###` prints.
+std::vector<Strings> front_end_commands(std::string_view output);
+// The configuration files that the same output names.
+Strings configuration_files_in(std::string_view output);
 
 template <typename Work>
 auto in_background(Work work) {

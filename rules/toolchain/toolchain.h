@@ -103,6 +103,9 @@ struct Toolchain {
   // The folders that a HIP compile (or else a C++ one) searches for <headers>, in order; real
   // paths.
   Strings system_include_dirs;
+  // The first front-end option of a HIP compile that the driver's configuration files add, remove
+  // or change, apart from search folders. Empty when there is none.
+  std::string configured_flag;
   // Every file and folder whose date changes when any of the above does.
   Strings watched;
   // The command-line arguments that choose this toolchain again under any environment.

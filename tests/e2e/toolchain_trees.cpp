@@ -73,6 +73,14 @@ void SdkTree::add_llvm(const std::string& place, int version) const {
   }
 }
 
+void SdkTree::add_configurable_llvm(const std::string& place, int version) const {
+  add_llvm(place, version);
+  remove(place + "/bin/clang");
+  std::filesystem::copy_file(llvm_folder(version) + "/bin/clang", path(place + "/bin/clang"));
+  link(place + "/bin/clang++", "clang");
+  link(place + "/lib/clang", llvm_folder(version) + "/lib/clang");
+}
+
 void SdkTree::add_hip(const std::string& place, int major) const {
   const std::string source = major == 5 ? "/usr" : current_sdk();
   link(place + "/include/hip", source + "/include/hip");

@@ -20,6 +20,8 @@ class SdkTree : public Folder {
   void set_variable(const std::string& name, const std::optional<std::string>& value);
   void link(const std::string& place, const std::string& target) const;
   void add_llvm(const std::string& place, int version) const;
+  // The same with a copy of clang, which reads the configuration files in its own folder.
+  void add_configurable_llvm(const std::string& place, int version) const;
   // HIP 5.2 or 6.4.
   void add_hip(const std::string& place, int major) const;
   void add_libraries(const std::string& place, const std::string& source) const;
