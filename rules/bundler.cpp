@@ -49,4 +49,13 @@ std::vector<TargetId> list_bundle(const Toolchain& toolchain, const std::string&
                 "a compressed bundle needs an LLVM at least as new as the one that wrote it");
 }
 
+std::string read_bundle_entry(const Toolchain& toolchain, const std::string& path,
+                              const TargetId& id) {
+  const ProcessResult result =
+      run_process({toolchain.path(Tool::bundler), "--type=o", "--unbundle",
+                   "--targets=" + device_entry(id.text()), "--input=" + path, "--output=-"});
+  if (result.ok()) return result.output;
+  throw Failure(fmt::format("cannot unbundle {}: {}", id.text(), trim(result.output)));
+}
+
 }  // namespace kgen

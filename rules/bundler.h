@@ -14,5 +14,12 @@ Recipe bundle(const Toolchain& toolchain, const Strings& ids, bool compress);
 Recipe unbundle(const Toolchain& toolchain);
 // The device entries of an existing bundle. Throws a Failure when the bundler cannot read it.
 std::vector<TargetId> list_bundle(const Toolchain& toolchain, const std::string& path);
+std::string read_bundle_entry(const Toolchain& toolchain, const std::string& path,
+                              const TargetId& id);
+
+// By its first bytes.
+inline bool is_bundle(std::string_view bytes) {
+  return bytes.starts_with("__CLANG_OFFLOAD_BUNDLE__") || bytes.starts_with("CCOB");
+}
 
 }  // namespace kgen

@@ -96,6 +96,13 @@ Recipe describe_source(const Toolchain& toolchain, const CompileOptions& options
   return recipe;
 }
 
+// For `source_command`: the arguments so far give the source its meaning, and choose no output.
+void end_description(Recipe& recipe) {
+  recipe.options.push_back(fmt::format("describes={}", recipe.command.size()));
+}
+
+}  // namespace
+
 Strings emit_flags(bool is_hip_device_pass, Emit emit) {
   // With -c the driver would go on to link.
   if (emit == Emit::object && is_hip_device_pass) return {"-S", "-Xclang", "-emit-obj"};
@@ -105,8 +112,6 @@ Strings emit_flags(bool is_hip_device_pass, Emit emit) {
   if (emit == Emit::front_end) append(flags, {"-Xclang", "-emit-llvm-uselists"});
   return flags;
 }
-
-}  // namespace
 
 Recipe compile(const Toolchain& toolchain, const CompileOptions& options, Emit emit) {
   Recipe recipe = describe_source(toolchain, options);
@@ -121,6 +126,7 @@ Recipe compile(const Toolchain& toolchain, const CompileOptions& options, Emit e
     recipe.add("-cuid=", Slot::cuid);
     // Clang 19's driver drops the flag from a host-only pass.
     if (options.for_host) recipe.add({"-Xclang"}).add("-cuid=", Slot::cuid);
+    end_description(recipe);
   }
   if (!options.fat_binary.empty()) {
     recipe.add({"-Xclang", "-fcuda-include-gpubinary", "-Xclang", options.fat_binary});
@@ -134,20 +140,25 @@ Recipe plain_compile(const Toolchain& toolchain, const CompileOptions& options) 
   return describe_source(toolchain, options).add({"-c"}).reads_inputs();
 }
 
-Strings whole_compile(const Strings& front_end) {
-  const Strings stop = emit_flags(true, Emit::front_end);
-  const auto found = std::ranges::search(front_end, stop);
-  if (found.empty()) return {};
-  Strings whole(front_end.begin(), found.begin());
-  append(whole, emit_flags(true, Emit::object));
-  whole.push_back(*found.end());
-  return whole;
+Recipe single_call(const Toolchain& toolchain, const CompileOptions& options,
+                   const Strings& target_ids, bool with_host) {
+  Recipe recipe = describe_source(toolchain, options);
+  std::erase_if(recipe.command, [&](const Argument& argument) {
+    return argument.slot == Slot::target_id ||
+           (with_host &&
+            has(Strings{"--cuda-device-only", "--no-gpu-bundle-output"}, argument.text));
+  });
+  // Ahead of the user's flags, as in a host pass.
+  if (with_host) recipe.command.insert(recipe.command.begin() + 1, {"-fPIC"});
+  for (const std::string& id : target_ids) recipe.add({"--offload-arch=" + id});
+  return recipe.add("-cuid=", Slot::cuid).add({"-c"}).reads_inputs().writes_output();
 }
 
 Recipe precompile(const Toolchain& toolchain, const CompileOptions& options) {
   Recipe recipe = describe_source(toolchain, options);
   recipe.action = "precompile";
   recipe.title = "PCH";
+  end_description(recipe);
   recipe.add({"-S", "-Xclang", "-emit-pch"}).writes_output();
   return recipe;
 }
@@ -168,12 +179,13 @@ Recipe optimise_bitcode(const Toolchain& toolchain, const CompileOptions& option
   return recipe.add({"-emit-llvm"});
 }
 
-Recipe back_end(const Toolchain& toolchain, const CompileOptions& options) {
+Recipe back_end(const Toolchain& toolchain, CompileOptions options) {
+  // Whatever it has to say, the plain command says in its place.
+  std::erase_if(options.flags, [](const std::string& flag) { return flag.starts_with("-W"); });
   Recipe recipe = generate_code(toolchain, options);
   recipe.action = "back-end";
-  const Strings internalize{"-mllvm", "-amdgpu-internalize-symbols"};
-  if (options.language == Language::hip) recipe.add(internalize);
-  return recipe;
+  // The driver would pick its configuration file by the device's triple, and not by the host's.
+  return recipe.add({"--no-default-config", "-mllvm", "-amdgpu-internalize-symbols"});
 }
 
 Recipe assemble_for_host(const Toolchain& toolchain) {

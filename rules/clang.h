@@ -9,6 +9,9 @@
 
 namespace kgen {
 
+// What a host pass embeds when the bundle is inserted later.
+inline constexpr std::string_view fat_binary_placeholder = "\n";
+
 enum class Emit : std::uint8_t {
   object,
   bitcode,
@@ -44,13 +47,15 @@ struct CompileOptions {
 Recipe compile(const Toolchain& toolchain, const CompileOptions& options, Emit emit);
 // What a person would type, for editors.
 Recipe plain_compile(const Toolchain& toolchain, const CompileOptions& options);
-// For the command of an Emit::front_end compile, the single call that gives its object, without
-// `-o`. Empty for any other.
-Strings whole_compile(const Strings& front_end);
+// A HIP source's passes, link and bundle in one call. `options` are those of a device pass.
+Recipe single_call(const Toolchain& toolchain, const CompileOptions& options,
+                   const Strings& target_ids, bool with_host);
+// What makes a compile stop at that form.
+Strings emit_flags(bool is_hip_device_pass, Emit emit);
 // The `precompile` action adds the header.
 Recipe precompile(const Toolchain& toolchain, const CompileOptions& options);
 // Finishes what Emit::front_end began.
-Recipe back_end(const Toolchain& toolchain, const CompileOptions& options);
+Recipe back_end(const Toolchain& toolchain, CompileOptions options);
 // Turns linked, optimised bitcode into an object.
 Recipe generate_code(const Toolchain& toolchain, const CompileOptions& options);
 // The middle end alone, for toolchains that lack opt too.

@@ -34,6 +34,8 @@ Kernel kernel_from(const json& entry) {
   const auto figure = [&](const char* key) -> long long { return entry.value(key, 0U); };
   // A number from the compiler, and a boolean in some assembly.
   const json pair_mode = entry.value(".workgroup_processor_mode", json());
+  std::string metadata;
+  json::to_msgpack(entry, metadata);
   return {.name = entry.at(".name").get<std::string>(),
           .descriptor = entry.at(".symbol").get<std::string>(),
           .vgprs = figure(".vgpr_count"),
@@ -44,7 +46,8 @@ Kernel kernel_from(const json& entry) {
           .spills = figure(".vgpr_spill_count") + figure(".sgpr_spill_count"),
           .wavefront_size = figure(".wavefront_size"),
           .max_workgroup_size = figure(".max_flat_workgroup_size"),
-          .cu_mode = pair_mode == 0 || pair_mode == false};
+          .cu_mode = pair_mode == 0 || pair_mode == false,
+          .metadata = std::move(metadata)};
 }
 
 void add_target(CodeObject& object, std::string_view triple_and_id) {

@@ -31,6 +31,8 @@ struct Kernel {
   long long max_workgroup_size = 0;
   // From gfx10 on: a workgroup stays on one compute unit and not on a pair (`-mcumode`).
   bool cu_mode = false;
+  // All that the metadata says of it, arguments included, as MessagePack.
+  std::string metadata;
 };
 
 struct CodeObject {

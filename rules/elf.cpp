@@ -72,6 +72,21 @@ std::optional<std::string_view> ElfFile::section(std::string_view name) const {
   return std::nullopt;
 }
 
+std::vector<std::pair<std::string_view, std::string_view>> ElfFile::sections() const {
+  std::vector<std::pair<std::string_view, std::string_view>> all;
+  all.reserve(sections_.size());
+  for (const Elf64_Shdr& section : sections_)
+    all.emplace_back(name_of(section), content_of(section));
+  return all;
+}
+
+std::string_view ElfFile::content_of(const ElfSymbol& symbol) const {
+  const Elf64_Shdr& section = section_at(symbol.section_index);
+  const std::string_view content = symbol.section_index != 0 ? content_of(section) : "";
+  return content.substr(std::min<size_t>(symbol.value - section.sh_addr, content.size()),
+                        symbol.size);
+}
+
 std::string_view ElfFile::large_indexes_of(const Elf64_Shdr& table) const {
   for (const Elf64_Shdr& section : sections_) {
     if (section.sh_type == SHT_SYMTAB_SHNDX && &section_at(section.sh_link) == &table) {
@@ -105,7 +120,8 @@ std::vector<ElfSymbol> ElfFile::symbols_in(Elf64_Word table_type) const {
          .visibility = static_cast<unsigned char>(ELF64_ST_VISIBILITY(entry.st_other)),
          .value = entry.st_value,
          .size = entry.st_size,
-         .entry_offset = table->sh_offset + offset});
+         .entry_offset = table->sh_offset + offset,
+         .section_index = section});
   }
   return symbols;
 }
@@ -128,6 +144,34 @@ std::vector<ElfNote> ElfFile::notes() const {
     }
   }
   return notes;
+}
+
+std::string ElfFile::with_section(std::string_view name, std::string_view content) const {
+  std::vector<Elf64_Shdr> sections = sections_;
+  std::vector<Elf64_Shdr*> by_offset;
+  for (Elf64_Shdr& section : sections) {
+    if (section.sh_type != SHT_NULL) by_offset.push_back(&section);
+  }
+  std::ranges::stable_sort(by_offset, {}, [&](const Elf64_Shdr* section) {
+    return std::pair(section->sh_offset, !content_of(*section).empty());
+  });
+  std::string bytes(sizeof header_, '\0');
+  const auto align = [&](size_t alignment) {
+    bytes.resize((bytes.size() + alignment - 1) / alignment * alignment);
+    return bytes.size();
+  };
+  for (Elf64_Shdr* section : by_offset) {
+    const bool is_replaced = name_of(*section) == name;
+    const std::string_view data = is_replaced ? content : content_of(*section);
+    if (is_replaced) section->sh_size = content.size();
+    section->sh_offset = align(std::max<size_t>(section->sh_addralign, 1));
+    bytes += data;
+  }
+  Elf64_Ehdr header = header_;
+  header.e_shoff = align(alignof(Elf64_Shdr));
+  bytes.append(reinterpret_cast<const char*>(sections.data()),
+               sections.size() * sizeof(Elf64_Shdr));
+  return bytes.replace(0, sizeof header, reinterpret_cast<const char*>(&header), sizeof header);
 }
 
 }  // namespace kgen

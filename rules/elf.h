@@ -23,6 +23,8 @@ struct ElfSymbol {
   std::uint64_t size = 0;
   // Of its Elf64_Sym in the file.
   size_t entry_offset = 0;
+  // 0 when `section` is "".
+  size_t section_index = 0;
 };
 
 struct ElfNote {
@@ -40,10 +42,16 @@ class ElfFile {
   const Elf64_Ehdr& header() const { return header_; }
   // The first section of this name; empty for one that takes no room in the file.
   std::optional<std::string_view> section(std::string_view name) const;
+  // Each name and content, in the file's order.
+  std::vector<std::pair<std::string_view, std::string_view>> sections() const;
+  // The bytes that the symbol covers; empty when they take no room in the file.
+  std::string_view content_of(const ElfSymbol& symbol) const;
   // Both leave out the null symbol that opens a table.
   std::vector<ElfSymbol> symbols() const { return symbols_in(SHT_SYMTAB); }
   std::vector<ElfSymbol> dynamic_symbols() const { return symbols_in(SHT_DYNSYM); }
   std::vector<ElfNote> notes() const;
+  // A copy of a relocatable file in which the section has this content, laid out as LLVM would.
+  std::string with_section(std::string_view name, std::string_view content) const;
 
  private:
   const Elf64_Shdr& section_at(size_t index) const;

@@ -50,12 +50,6 @@ constexpr std::string_view front_end_flags =
     "-fgpu-flush-denormals-to-zero -fno-gpu-flush-denormals-to-zero -munsafe-fp-atomics "
     "-fno-offload-uniform-block --gpu-max-threads-per-block=* -fgpu-default-stream=*";
 
-// Passing these to the back end too is enough.
-constexpr std::string_view shared_flags =
-    "-mllvm -mllvm=* -mwavefrontsize64 -mno-wavefrontsize64 -mcumode -mno-cumode -ffast-math "
-    "-fno-fast-math -ffp-contract=off -ffp-contract=on -ffp-contract=fast -fno-math-errno "
-    "-funroll-loops -fno-unroll-loops -fno-slp-vectorize -fno-vectorize";
-
 }  // namespace
 
 bool takes_separate_value(std::string_view flag) {
@@ -139,34 +133,6 @@ std::string optimisation_level(const Strings& flags, const std::string& otherwis
     if (is_listed(group[0], "-O4 -Ofast")) level = "3";
   }
   return level;
-}
-
-std::string obstacle_to_precompiling(const Strings& flags) {
-  for (const Strings& group : group_flags(flags)) {
-    // They record file names or commands, write side files, or change how headers are found.
-    constexpr std::string_view obstacles =
-        "-g* -save-temps* --save-temps* -fsanitize* -fprofile* -fcoverage* --coverage -ftime-* "
-        "-fmodules* -fcxx-modules -include-pch -imacros -iquote* -idirafter* -I- -nostdinc* "
-        "--sysroot* -isysroot -stdlib=* --gcc-* -ivfsoverlay* -Wp,* -Xpreprocessor "
-        "-Xarch_* -frecord-* -fembed-* -ffile-prefix-map* -fmacro-prefix-map* -Wsystem-headers "
-        "-Weverything -H -v @*";
-    if (is_listed(group.back(), obstacles) && group[0] != "-mllvm" && group[0] != "-g0") {
-      return group.back();
-    }
-    if (group[0] != "-g0" && is_listed(group[0], obstacles)) return group[0];
-  }
-  return {};
-}
-
-std::string obstacle_to_splitting(const Strings& flags) {
-  for (const Strings& group : group_flags(flags)) {
-    const std::string& flag = group[0];
-    const bool is_warning = flag.starts_with("-W") && !contains(flag, ",");
-    if (!is_warning && !is_listed(flag, front_end_flags) && !is_listed(flag, shared_flags)) {
-      return flag;
-    }
-  }
-  return {};
 }
 
 }  // namespace kgen

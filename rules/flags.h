@@ -28,9 +28,4 @@ Strings code_generation_flags(const Strings& flags);
 // The level after the last `-O`, or `otherwise`.
 std::string optimisation_level(const Strings& flags, const std::string& otherwise);
 
-// Whether the shortcut is known to give the bytes of a plain compile under these flags. Each
-// returns the flag that stands in the way, or "".
-std::string obstacle_to_precompiling(const Strings& flags);
-std::string obstacle_to_splitting(const Strings& flags);
-
 }  // namespace kgen

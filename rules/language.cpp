@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <memory>
 
+#include "rules/bundler.h"
 #include "rules/system/files.h"
 #include "rules/system/paths.h"
 #include "rules/system/text.h"
@@ -34,7 +35,7 @@ bool starts_as_bundle(const std::string& path) {
   std::array<char, 24> bytes{};
   const std::string_view start(bytes.data(),
                                file ? std::fread(bytes.data(), 1, bytes.size(), file.get()) : 0);
-  return start == "__CLANG_OFFLOAD_BUNDLE__" || start.starts_with("CCOB");
+  return is_bundle(start);
 }
 
 bool is_version(std::string_view standard, std::string_view prefixes, std::string_view versions) {

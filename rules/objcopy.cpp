@@ -10,10 +10,4 @@ Recipe strip_code_object(const Toolchain& toolchain) {
   return recipe.reads_inputs().add("", Slot::output);
 }
 
-Recipe insert_fat_binary(const Toolchain& toolchain) {
-  Recipe recipe = recipe_for(Tool::objcopy, "FATBIN", toolchain);
-  recipe.action = "fat-binary";
-  return recipe;
-}
-
 }  // namespace kgen

@@ -9,7 +9,5 @@ namespace kgen {
 
 // Drops what a loader never reads from a code object.
 Recipe strip_code_object(const Toolchain& toolchain);
-// The step's inputs are a host object and the bundle that replaces its `.hip_fatbin`.
-Recipe insert_fat_binary(const Toolchain& toolchain);
 
 }  // namespace kgen

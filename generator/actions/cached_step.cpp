@@ -31,7 +31,7 @@ void run_cached(StepRun& step, void (*run)(StepRun&)) {
   if (lookup.entry) {
     cache.note_reads(*lookup.entry);
     // It may be run, so it does not come from the cache.
-    step.record.whole_command = whole_compile(draft_command(step));
+    step.record.source_command = source_command(step);
     return commit_entry(step, *lookup.entry);
   }
   run(step);

@@ -1,4 +1,6 @@
 // Compiles a source, with a precompiled header where one fits, and finishes a split compile.
+#include <fmt/format.h>
+
 #include "generator/actions/action.h"
 #include "generator/actions/headers.h"
 #include "generator/actions/launcher.h"
@@ -7,6 +9,7 @@
 #include "generator/pch/use.h"
 #include "rules/clang.h"
 #include "rules/foreign_ir.h"
+#include "rules/system/failure.h"
 #include "rules/system/paths.h"
 
 namespace kgen {
@@ -16,18 +19,6 @@ namespace {
 Strings with_colour(Strings command) {
   if (environment_variable("NO_COLOR").empty()) command.emplace_back("-fcolor-diagnostics");
   return command;
-}
-
-// On any failure the plain command runs, so errors are its own and a shortcut never causes one.
-bool compiles_with_precompiled(StepRun& step, Strings command) {
-  const std::string header = fitting_precompiled(step);
-  if (header.empty()) return false;
-  const Strings environment = prepare_for_precompiled(command, header);
-  const ProcessResult result = run_here(step, command, environment);
-  if (!result.ok()) return false;
-  pass_on(step, {.output = without_precompiled_paths(result.output, step.inputs.at(0))});
-  step.record.precompiled = header;
-  return true;
 }
 
 bool has_headers(const StepRun& step) { return step.option("headers") != "none"; }
@@ -41,7 +32,7 @@ void note_sources(StepRun& step, const std::string& depfile) {
 void compile_here(StepRun& step, Strings command) {
   const std::string depfile = step.scratch(".d");
   if (has_headers(step)) append(command, header_list_flags(depfile));
-  if (!compiles_with_precompiled(step, command)) pass_on(step, run_here(step, command));
+  if (!compile_with_precompiled(step, command)) pass_on(step, run_here(step, command));
   note_sources(step, depfile);
 }
 
@@ -59,6 +50,30 @@ void scan_and_send(StepRun& step, const Strings& command) {
   }
   note_sources(step, depfile);
   pass_on(step, send_step(step, command));
+}
+
+// The front end has printed its own already.
+std::string without_repeats(const std::string& messages, const std::string& earlier) {
+  const Strings lines = split(messages, "\n");
+  const Strings known = split(earlier, "\n");
+  std::string rest;
+  for (auto line = std::ranges::mismatch(lines, known).in1; line != lines.end(); ++line) {
+    rest += *line + "\n";
+  }
+  return rest;
+}
+
+// The step then depends on the source, where a pragma may turn a warning into an error.
+void compile_in_one_call(StepRun& step, const Record& front_end) {
+  const std::string depfile = step.scratch(".d");
+  Strings command = with_colour(front_end.source_command);
+  append(command, emit_flags(true, Emit::object));
+  append(command, header_list_flags(depfile));
+  append(command, {"-o", step.draft()});
+  ProcessResult result = run_here(step, command);
+  result.output = without_repeats(result.output, front_end.messages);
+  pass_on(step, result);
+  note_headers(step, depfile);
 }
 
 }  // namespace
@@ -79,20 +94,21 @@ void run_compile(StepRun& step) {
     scan_and_send(step, command);
   }
   note_named_files(step, step.command);
-  step.record.whole_command = whole_compile(draft_command(step));
+  step.record.source_command = source_command(step);
   step.commit();
 }
 
 void run_back_end(StepRun& step) {
-  ProcessResult result = run_llvm_tool(step, with_colour(draft_command(step)));
-  const std::optional<Record> front_end = Record::load(step.layout, step.inputs.at(0));
-  // Without the source, the back end cannot say where an error is, nor heed a pragma against it.
-  if (!result.ok() && front_end && !front_end->whole_command.empty()) {
-    Strings command = with_colour(front_end->whole_command);
-    append(command, {"-o", step.draft()});
-    result = run_here(step, command);
+  // Without the source, it can neither say where a warning or an error is nor heed a pragma.
+  const ProcessResult result = run_here(step, draft_command(step), {}, "");
+  if (!result.ok() || !result.output.empty()) {
+    const std::optional<Record> front_end = Record::load(step.layout, step.inputs.at(0));
+    if (!front_end || front_end->source_command.empty()) {
+      remove_file(step.inputs[0]);
+      throw Failure(fmt::format("the record of '{}' is gone", step.inputs[0]), "run ninja again");
+    }
+    compile_in_one_call(step, *front_end);
   }
-  pass_on(step, result);
   step.commit();
 }
 

@@ -5,7 +5,9 @@
 
 #include "generator/actions/action.h"
 #include "generator/exec/tools.h"
+#include "rules/clang.h"
 #include "rules/elf.h"
+#include "rules/system/failure.h"
 
 namespace kgen {
 namespace {
@@ -32,15 +34,19 @@ std::string labels_for(const std::set<std::string>& symbols, std::string_view pr
 
 void run_fat_binary(StepRun& step) {
   const std::string object = read_file(step.inputs.at(0));
+  const ElfFile file(object);
+  constexpr std::string_view name = ".hip_fatbin";
+  std::optional<std::string_view> rest = file.section(name);
   // Host code that registers no kernel or variable has no such section.
-  if (ElfFile(object).section(".hip_fatbin")) {
-    pass_on(step, run_llvm_tool(step, {step.command.at(0),
-                                       "--update-section=.hip_fatbin=" + step.inputs.at(1), "--",
-                                       step.inputs[0], step.draft()}));
-  } else {
-    write_file(step.draft(), object);
+  if (!rest) return step.commit(object);
+  if (!rest->starts_with(fat_binary_placeholder) ||
+      rest->size() > fat_binary_placeholder.size() + 1) {
+    throw Failure(fmt::format("'{}' holds more than the fat binary in '{}'", step.inputs[0], name),
+                  "move the other data to another section");
   }
-  step.commit();
+  // Older compilers end it with a zero.
+  rest->remove_prefix(fat_binary_placeholder.size());
+  step.commit(file.with_section(name, read_file(step.inputs.at(1)).append(*rest)));
 }
 
 // Under `rdc`, each host object names the one bundle, and its handle, after its own source.

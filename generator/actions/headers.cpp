@@ -4,7 +4,7 @@
 #include <set>
 
 #include "generator/pch/leading_includes.h"
-#include "generator/pch/use.h"
+#include "generator/pch/location.h"
 #include "generator/state/depfile.h"
 #include "generator/state/header_folders.h"
 #include "rules/system/failure.h"

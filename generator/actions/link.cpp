@@ -106,6 +106,20 @@ void relink_with_visible_descriptors(StepRun& step) {
   pass_on(step, run_llvm_tool(step, command));
 }
 
+// A precompiled header does not save the error of a toolchain function that calls host code, and
+// the link then misses a symbol. This throws ToolFailed with the plain command's error.
+void raise_deferred_errors(StepRun& step, const std::string& file) {
+  const std::optional<Record> record = Record::load(step.layout, file);
+  if (!record) return;
+  if (record->source_command.empty()) {
+    for (const FileUse& input : record->made) raise_deferred_errors(step, input.path);
+  } else if (!record->precompiled.empty() || !step.option("through").empty()) {
+    Strings command = record->source_command;
+    append(command, {"-fsyntax-only", "-w"});
+    pass_on(step, run_here(step, command));
+  }
+}
+
 }  // namespace
 
 void run_link(StepRun& step) {
@@ -113,6 +127,9 @@ void run_link(StepRun& step) {
   try {
     run_recipe(step);
   } catch (const ToolFailed&) {
+    if (contains(step.record.messages, "undefined")) {
+      for (const std::string& input : step.inputs) raise_deferred_errors(step, input);
+    }
     if (!step.option("compiled").empty()) {
       fmt::print(stderr, "hint: device code links across sources only under 'rdc: true'\n");
     }

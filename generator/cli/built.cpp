@@ -8,7 +8,7 @@
 
 namespace kgen {
 
-void bring_up_to_date(const Layout& layout, const Strings& outputs) {
+void bring_up_to_date(const Layout& layout, const Strings& outputs, const Strings& ninja_options) {
   constexpr size_t most_goals = 2000;
   const bool has_parent = is_file(layout.ninja_dir + "/build.ninja");
   const std::string own =
@@ -16,7 +16,9 @@ void bring_up_to_date(const Layout& layout, const Strings& outputs) {
   Strings goals{own};
   for (const std::string& output : outputs) goals.push_back(layout.in_build(output));
   for (size_t first = 0; first < goals.size(); first += most_goals) {
-    Strings command{"ninja", "-f", has_parent ? "build.ninja" : own, "--"};
+    Strings command{"ninja", "-f", has_parent ? "build.ninja" : own};
+    append(command, ninja_options);
+    command.emplace_back("--");
     command.insert(command.end(), goals.begin() + static_cast<long>(first),
                    goals.begin() + static_cast<long>(std::min(goals.size(), first + most_goals)));
     const ProcessResult result = run_process(command, {.folder = layout.ninja_dir});

@@ -7,6 +7,7 @@ namespace kgen {
 
 // Builds the manifest and these outputs, which are relative to the build folder. Ninja's progress
 // goes to stderr. Throws a Failure when it fails.
-void bring_up_to_date(const Layout& layout, const Strings& outputs);
+void bring_up_to_date(const Layout& layout, const Strings& outputs,
+                      const Strings& ninja_options = {});
 
 }  // namespace kgen

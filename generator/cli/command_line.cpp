@@ -97,6 +97,15 @@ void add_install_options(CLI::App& app, Options& options) {
   app.add_flag("--no-build", options.no_build, "Do not run Ninja first");
 }
 
+void add_verify_options(CLI::App& app, Options& options) {
+  app.add_option("targets", options.targets, "By default all")->type_name("");
+  add_build_dir(app, options);
+  app.add_option("-j,--jobs", options.jobs, "How many steps Ninja runs at once")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber.description(""));
+  app.add_flag("--no-build", options.no_build, "Compare the outputs as they are");
+}
+
 void add_matrix_options(CLI::App& app, Options& options) {
   add_project_options(app, options);
   app.add_option("--format", options.matrix_format, "The CI system; by default json")
@@ -181,6 +190,9 @@ class CommandLine {
     add_report_options(
         add("report", command_report, "Show each kernel's resources, or the last build's timeline"),
         options);
+    add_verify_options(add("verify", command_verify,
+                           "Compare the build with one plain clang call for each source"),
+                       options);
     add_install_options(
         add("install", command_install, "Build and copy the outputs that have an 'install' key"),
         options);

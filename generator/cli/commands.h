@@ -14,6 +14,7 @@ void command_list(const Options& options);
 void command_describe(const Options& options);
 void command_doctor(const Options& options);
 void command_report(const Options& options);
+void command_verify(const Options& options);
 void command_schema(const Options& options);
 void command_reference(const Options& options);
 void command_completion(const Options& options);

@@ -4,8 +4,10 @@
 #include "generator/cli/commands.h"
 #include "generator/cli/session.h"
 #include "generator/cli/shell_text.h"
+#include "generator/cli/target_named.h"
 #include "generator/cli/terminal.h"
 #include "generator/listings/target_steps.h"
+#include "generator/pch/facts.h"
 #include "generator/plan/graph.h"
 #include "generator/project/scalars.h"
 #include "generator/report/json_parts.h"
@@ -14,16 +16,6 @@
 
 namespace kgen {
 namespace {
-
-const Target& target_named(const Project& project, const std::string& name) {
-  Strings names;
-  for (const Target& target : project.targets) {
-    if (target.name == name) return target;
-    names.push_back(target.name);
-  }
-  throw Failure(fmt::format("there is no target '{}'", name),
-                choice_hint(name, names, "the targets are"));
-}
 
 std::string origin_of(const TracedArgument& argument) {
   if (argument.key.empty()) return "kgen";
@@ -78,6 +70,8 @@ std::string step_text(const TargetStep& entry, const Target& target, const Layou
   if (step.precompiled != nullptr) {
     lines.push_back(fmt::format("precompiled header: {}, up to {}", step.precompiled->output,
                                 step.precompiled->label));
+    const auto facts = PrecompiledFacts::load(layout.absolute(step.precompiled->output));
+    if (facts && !facts->obstacle.empty()) lines.push_back("it was refused: " + facts->obstacle);
   } else if (step.compilation != nullptr) {
     lines.push_back("no precompiled header: " + why_not_precompiled(step));
   }

@@ -47,6 +47,10 @@ struct Options {
 
   Strings components;
   bool no_build = false;
+
+  Strings targets;
+  // For Ninja; 0 leaves the choice to it.
+  int jobs = 0;
 };
 
 }  // namespace kgen

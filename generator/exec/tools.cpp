@@ -46,7 +46,18 @@ Strings draft_command(const StepRun& step) {
   return command;
 }
 
-ProcessResult run_here(StepRun& step, Strings command, const Strings& environment) {
+Strings source_command(const StepRun& step) {
+  const std::optional<long long> size = parse_integer(step.option("describes"));
+  if (!size) return {};
+  Strings command(step.command.begin(), step.command.begin() + *size);
+  if (!step.inputs.empty() && !step.output.ends_with(".pch")) {
+    command.push_back(as_file_argument(step.inputs[0]));
+  }
+  return command;
+}
+
+ProcessResult run_here(StepRun& step, Strings command, const Strings& environment,
+                       std::optional<std::string_view> stop_at) {
   size_t size = 0;
   for (const std::string& argument : command) size += argument.size() + 1;
   if (size > longest_tool_command) {
@@ -54,7 +65,7 @@ ProcessResult run_here(StepRun& step, Strings command, const Strings& environmen
     write_file(file, response_file_text(command));
     command = {command[0], "@" + file};
   }
-  ProcessOptions options{.environment = toolchain_environment()};
+  ProcessOptions options{.environment = toolchain_environment(), .stop_at = stop_at};
   append(options.environment, environment);
   return run_process(command, options);
 }

@@ -14,8 +14,12 @@ inline constexpr size_t longest_tool_command = 100'000;
 // The step's command, writing to the draft.
 Strings draft_command(const StepRun& step);
 
+// For a HIP step: the compiler with all that gives a source its meaning, and the source if the step
+// has one. It names no output. Empty for any other step.
+Strings source_command(const StepRun& step);
 // Runs it apart from the environment's say, through a response file if it is long.
-ProcessResult run_here(StepRun& step, Strings command, const Strings& environment = {});
+ProcessResult run_here(StepRun& step, Strings command, const Strings& environment = {},
+                       std::optional<std::string_view> stop_at = {});
 // The same, or through a cache or a worker if the plan says so.
 ProcessResult run_llvm_tool(StepRun& step, const Strings& command, const Strings& environment = {});
 // Prints and records what the tool said, and throws ToolFailed unless it succeeded.

@@ -49,8 +49,12 @@ class ManifestWriter {
       for (const Step* step : steps) write_step(*step);
     }
     for (const Dyndep& dyndep : graph_.dyndeps) write_dyndep_edges(dyndep);
-    write_part_aliases();
-    write_aliases();
+    if (options_.only_goals.empty()) {
+      write_part_aliases();
+      write_aliases();
+    } else {
+      writer_.default_(options_.only_goals);
+    }
     return std::move(text_);
   }
 
@@ -90,6 +94,7 @@ class ManifestWriter {
     }
     for (const auto& [name, depth] : project_.pools) writer_.pool(pool_name(name), depth);
     for (const auto& [name, depth] : graph_.pools) writer_.pool(pool_name(name), depth);
+    if (!options_.only_goals.empty()) return;
     // Without a shell between them, kgen can end when Ninja does.
     writer_.rule("kgen_regenerate", {"exec " + escape_arguments(options_.regenerate).text},
                  {.description = {"$label"},

@@ -22,6 +22,8 @@ struct ManifestOptions {
   Strings regenerate;
   std::string regenerate_depfile;
   Strings install;
+  // For a manifest that is run once: it builds just these, and never regenerates.
+  Strings only_goals;
 };
 
 std::string write_manifest(const Graph& graph, const Project& project, const Toolchain& toolchain,

@@ -41,7 +41,9 @@ Strings floating_flags(const Strings& command) {
 }
 
 void PrecompiledFacts::save() const {
-  std::string text = "P" + parent + (is_built ? "\nB\n" : "\n");
+  std::string text = "P" + parent + "\nO" + obstacle + "\nD" + to_hex(digest) + "\n";
+  if (is_toolchain_only) text += "T\n";
+  for (const std::string& file : files) text += "R" + file + "\n";
   for (const std::string& header : headers) text += "H" + header + "\n";
   for (const std::string& flag : flags) text += "F" + flag + "\n";
   write_file(file_for(path), text);
@@ -53,7 +55,10 @@ std::optional<PrecompiledFacts> PrecompiledFacts::load(const std::string& path) 
   PrecompiledFacts facts{.path = path};
   for (const std::string& line : split(*text, "\n")) {
     if (line[0] == 'P') facts.parent = line.substr(1);
-    if (line[0] == 'B') facts.is_built = true;
+    if (line[0] == 'O') facts.obstacle = line.substr(1);
+    if (line[0] == 'D') facts.digest = from_hex(line.substr(1));
+    if (line[0] == 'T') facts.is_toolchain_only = true;
+    if (line[0] == 'R') facts.files.insert(facts.files.end(), line.substr(1));
     if (line[0] == 'H') facts.headers.push_back(line.substr(1));
     if (line[0] == 'F') facts.flags.push_back(line.substr(1));
   }

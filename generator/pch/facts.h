@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
 #include "generator/state/layout.h"
@@ -35,15 +36,16 @@ struct PrecompiledFacts {
   Strings headers;
   // The floating flags that it was built with.
   Strings flags;
-  // False when it has an error or would reorder definitions: then each source is compiled without.
-  bool is_built = false;
+  // Why no source may use it, if so.
+  std::string obstacle;
+  // What the preprocessor read for it, and the digest of that.
+  std::set<std::string> files;
+  Hash digest = 0;
+  bool is_toolchain_only = false;
 
   void save() const;
   static std::optional<PrecompiledFacts> load(const std::string& path);
   static std::string file_for(const std::string& path) { return path + ".facts"; }
-  // Every word of the files that it adds to its parent, between line breaks. A word of a project's
-  // own file is there a second time, after `#`.
-  std::string words_file() const { return path + ".words"; }
 };
 
 }  // namespace kgen

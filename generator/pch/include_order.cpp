@@ -50,4 +50,10 @@ bool IncludeOrder::can_precede(const IncludeOrder& source) const {
   return starts(rocm, source.rocm) && std::ranges::includes(source.standard, standard);
 }
 
+bool IncludeOrder::is_runtime_only() const {
+  return rest.empty() && std::ranges::all_of(rocm, [](const std::string& header) {
+           return header == "<hip/hip_runtime.h>" || header == "<cstring>";
+         });
+}
+
 }  // namespace kgen

@@ -22,6 +22,8 @@ struct IncludeOrder {
 
   // Whether including these before a source that starts with `source` changes nothing.
   bool can_precede(const IncludeOrder& source) const;
+  // Whether they are only HIP's runtime and the standard library.
+  bool is_runtime_only() const;
 };
 
 }  // namespace kgen

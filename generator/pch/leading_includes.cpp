@@ -205,7 +205,7 @@ void IncludeScanner::collect(const std::string& includer, const Strings& operand
 SourceOpening IncludeScanner::opening(const std::string& source, const SearchPath& path) {
   const std::string text = try_read_file(on_disk(source)).value_or("");
   const Strings operands = leading_operands(text, 0);
-  SourceOpening result{.size = TextSize::of(text)};
+  SourceOpening result{.operands = operands, .size = TextSize::of(text)};
   Strings open;
   collect(source, operands, path, open, result.includes);
   for (const std::string& operand : operands) {

@@ -30,10 +30,12 @@ struct TextSize {
 };
 
 struct SourceOpening {
-  // Including any first part of the list before the source leaves its meaning unchanged: each is
-  // guarded, and comes in the order in which the source reaches it. What a project header includes
-  // first stands before that header, so that more sources share a first part.
+  // A proposal, which the preprocessor has to confirm. Each is guarded, and comes in the order in
+  // which the source reaches it. What a project header includes first stands before that header, so
+  // that more sources share a first part.
   Strings includes;
+  // The source's own leading includes, as it spells them.
+  Strings operands;
   // Of the source and of the project headers that it opens with.
   TextSize size;
 };

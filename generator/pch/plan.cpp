@@ -21,6 +21,8 @@ struct Link {
   std::string header;
   Hash hash = 0;
   int cost = 0;
+  // Of proving a precompiled header that ends here.
+  int witness_cost = 0;
 };
 
 struct Group {
@@ -29,7 +31,6 @@ struct Group {
   const Strings* waits = nullptr;
   // Those that all of them have after all.
   std::optional<Strings> common_flags;
-  bool has_loose_flags = false;
   int size = 0;
   // How many of them start with each standard header.
   std::map<std::string, int> popularity;
@@ -138,7 +139,6 @@ class HeaderPlanner {
       group = {options, step.waits, chain.flags};
       group.options.flags = std::move(fixed);
     }
-    group.has_loose_flags = group.has_loose_flags || chain.flags != *group.common_flags;
     std::erase_if(*group.common_flags,
                   [&](const std::string& flag) { return !has(chain.flags, flag); });
 
@@ -166,7 +166,9 @@ class HeaderPlanner {
   }
 
   void link_headers(Chain& chain) {
-    chain.links.push_back({.flags = *chain.group->common_flags, .cost = header_cost::wrapper});
+    const bool has_wrapper = !has(chain.group->options.flags, "-nogpuinc");
+    chain.links.push_back(
+        {.flags = *chain.group->common_flags, .cost = has_wrapper ? header_cost::wrapper : 0});
     Strings loose = chain.flags;
     std::erase_if(loose, [&](const std::string& flag) { return has(chain.links[0].flags, flag); });
 
@@ -191,9 +193,13 @@ class HeaderPlanner {
       }
       chain.links.push_back(std::move(link));
     }
+    bool needs_witness = false;
     for (Link& link : chain.links) {
       link.hash = hash_of(link.flags, hash_of(link.header));
       chain.cost += link.cost;
+      needs_witness =
+          needs_witness || (!link.header.empty() && !IncludeOrder({link.header}).is_runtime_only());
+      link.witness_cost = needs_witness ? chain.cost : 0;
     }
   }
 
@@ -211,8 +217,12 @@ class HeaderPlanner {
 
   static const Link& link_of(const TreeNode& node) { return node.chain->links[node.depth - 1]; }
 
-  static bool is_project_node(const TreeNode& node) {
-    return node.depth > 1 && !is_system_header(link_of(node).header);
+  enum class Origin : std::uint8_t { runtime, library, project };
+
+  static Origin origin_of(const TreeNode& node) {
+    const Link& link = link_of(node);
+    if (link.witness_cost == 0) return Origin::runtime;
+    return is_system_header(link.header) ? Origin::library : Origin::project;
   }
 
   // Returns how many it chose.
@@ -227,11 +237,10 @@ class HeaderPlanner {
       const bool starts_anew = node.parent == nullptr || node.parent->chosen;
       node.cost_since_chosen =
           link_of(node).cost + (starts_anew ? 0 : node.parent->cost_since_chosen);
-      // An edit of a project header should leave the toolchain's headers precompiled.
-      const bool is_boundary =
-          node.heir == nullptr || (!is_project_node(node) && is_project_node(*node.heir));
-      node.chosen =
-          is_boundary && header_cost::pays(node.cost_since_chosen, node.uses, sources, overhead);
+      // An edit of a project header, or a failed witness, should leave the rest precompiled.
+      const bool is_boundary = node.heir == nullptr || origin_of(node) < origin_of(*node.heir);
+      node.chosen = is_boundary && header_cost::pays(node.cost_since_chosen, node.uses, sources,
+                                                     overhead + link_of(node).witness_cost);
       count += node.chosen ? 1 : 0;
     }
     return count;
@@ -259,7 +268,6 @@ class HeaderPlanner {
     append(options.flags, chain.group->options.flags);
     Recipe recipe = precompile(planner_.toolchain, options);
     for (const std::string& header : headers) recipe.options.push_back("header=" + header);
-    if (chain.group->has_loose_flags) recipe.options.emplace_back("words=1");
 
     Step step{.rule = planner_.rule(std::move(recipe)),
               .output = precompiled_path(planner_.layout, node.hash),

@@ -36,7 +36,7 @@ void LineReader::skip_comment() {
     const size_t end = rest_.find("*/", 2);
     return rest_.remove_prefix(end == std::string_view::npos ? rest_.size() : end + 2);
   }
-  while (!rest_.empty() && rest_[0] != '\n') {
+  while (!rest_.empty() && rest_[0] != '\n' && rest_[0] != '\r') {
     if (!skip_continuation()) rest_.remove_prefix(1);
   }
 }
@@ -63,7 +63,7 @@ void LineReader::read_line() {
   line_.clear();
   while (!rest_.empty()) {
     const char letter = rest_[0];
-    if (letter == '\n') return rest_.remove_prefix(1);
+    if (letter == '\n' || letter == '\r') return rest_.remove_prefix(1);
     if (letter == '/' && (rest_.starts_with("//") || rest_.starts_with("/*"))) {
       skip_comment();
     } else if (letter == '"' || letter == '\'') {

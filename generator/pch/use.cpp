@@ -1,37 +1,16 @@
 #include "generator/pch/use.h"
 
+#include "generator/exec/tools.h"
 #include "generator/pch/facts.h"
 #include "generator/pch/include_order.h"
 #include "generator/pch/leading_includes.h"
+#include "generator/pch/location.h"
+#include "generator/pch/preprocessed.h"
+#include "generator/state/header_folders.h"
 #include "rules/system/paths.h"
 
 namespace kgen {
 namespace {
-
-bool has_word(const std::string& words, const std::string& word) {
-  return contains(words, "\n" + word + "\n");
-}
-
-// Whether `##` could put the name together from words of the project's own headers.
-bool can_be_pasted(const std::string& words, const std::string& name) {
-  std::vector<bool> reachable(name.size() + 1);
-  reachable[0] = true;
-  const std::string own = words.substr(0, words.find('\n', words.rfind("\n#") + 1) + 1);
-  for (size_t start = 0; start < name.size(); ++start) {
-    for (size_t end = start + 1; reachable[start] && end <= name.size(); ++end) {
-      if (has_word(own, "#" + name.substr(start, end - start))) reachable[end] = true;
-    }
-  }
-  return reachable.back();
-}
-
-bool can_tell(const std::string& words, const std::string& flag) {
-  const std::string name = defined_name(flag);
-  if (!name.empty()) return has_word(words, name) || can_be_pasted(words, name);
-  return std::ranges::any_of(list_folder(flag.substr(2)), [&](const FolderEntry& entry) {
-    return has_word(words, "<" + entry.name);
-  });
-}
 
 // Order counts only among include folders, and among defines of one name.
 std::map<std::string, Strings> by_name(const Strings& flags) {
@@ -40,67 +19,92 @@ std::map<std::string, Strings> by_name(const Strings& flags) {
   return groups;
 }
 
-bool fits(const PrecompiledFacts& facts, const IncludeOrder& headers, const Strings& flags) {
-  if (!IncludeOrder(facts.headers).can_precede(headers)) return false;
-  Strings shared;
-  Strings loose;
-  for (const std::string& flag : flags) (has(facts.flags, flag) ? shared : loose).push_back(flag);
-  if (by_name(shared) != by_name(facts.flags)) return false;
-  if (loose.empty()) return true;
-  const std::optional<std::string> words = try_read_file(facts.words_file());
-  return words && std::ranges::none_of(
-                      loose, [&](const std::string& flag) { return can_tell(*words, flag); });
+// A scan of the source's text proposes headers, and the preprocessor confirms one.
+class HeaderChooser {
+ public:
+  explicit HeaderChooser(StepRun& step)
+      : step_(step),
+        flags_(floating_flags(step.command)),
+        opening_(IncludeScanner("", step.layout.system_dirs)
+                     .opening(step.inputs.at(0), SearchPath::of(step.command))) {}
+
+  bool fits(const PrecompiledFacts& facts) {
+    if (!facts.obstacle.empty() ||
+        !IncludeOrder(facts.headers).can_precede(IncludeOrder(opening_.includes))) {
+      return false;
+    }
+    Strings shared;
+    Strings loose;
+    for (const std::string& flag : flags_)
+      (has(facts.flags, flag) ? shared : loose).push_back(flag);
+    if (by_name(shared) != by_name(facts.flags)) return false;
+    return (loose.empty() && has_the_same_includes(facts)) || is_confirmed(facts, loose);
+  }
+
+ private:
+  // Under equal flags, the preprocessor has answered for these lines when the header was built.
+  bool has_the_same_includes(const PrecompiledFacts& facts) const {
+    if (facts.headers.empty()) return true;
+    if (!facts.is_toolchain_only) return false;
+    Strings written;
+    for (const std::string& operand : opening_.operands) {
+      // A header that the precompiled one lacks could lead to one of the project's.
+      const bool is_harmless = !searches_project() && IncludeOrder({operand}).rest.empty();
+      if (!has(facts.headers, operand) && !is_harmless) break;
+      written.push_back(operand);
+    }
+    return IncludeOrder(facts.headers).can_precede(IncludeOrder(written));
+  }
+
+  bool searches_project() const {
+    return std::ranges::any_of(header_folders_of(step_.command), [&](const std::string& folder) {
+      return !step_.layout.is_system(real_path(folder));
+    });
+  }
+
+  bool is_confirmed(const PrecompiledFacts& facts, const Strings& loose) {
+    if (!source_) {
+      const std::string file = step_.scratch(".ii");
+      Strings command = source_command(step_);
+      append(command, {"-E", "-dD", "-w", "-o", file});
+      source_.emplace(run_here(step_, command).ok() ? read_file(file) : "", step_.layout);
+    }
+    Strings macros;
+    for (const std::string& flag : loose) macros.push_back(defined_name(flag));
+    return source_->digest_of_opening(facts.files, macros) == facts.digest;
+  }
+
+  StepRun& step_;
+  Strings flags_;
+  SourceOpening opening_;
+  std::optional<Preprocessed> source_;
+};
+
+// "" when none fits.
+std::string fitting_precompiled(StepRun& step) {
+  std::optional<HeaderChooser> chooser;
+  for (std::string path = planned_precompiled(step.layout, step.output); !path.empty();) {
+    const std::optional<PrecompiledFacts> facts = PrecompiledFacts::load(path);
+    if (!facts) break;
+    if (!chooser) chooser.emplace(step);
+    if (chooser->fits(*facts)) return path;
+    path = facts->parent;
+  }
+  return {};
 }
 
 }  // namespace
 
-std::string fitting_precompiled(const StepRun& step) {
-  std::vector<PrecompiledFacts> chain;
-  for (std::string path = planned_precompiled(step.layout, step.output); !path.empty();) {
-    std::optional<PrecompiledFacts> facts = PrecompiledFacts::load(path);
-    if (!facts) return {};
-    path = facts->parent;
-    chain.insert(chain.begin(), std::move(*facts));
-  }
-  if (chain.empty()) return {};
-  const IncludeOrder headers(IncludeScanner("", step.layout.system_dirs)
-                                 .opening(step.inputs.at(0), SearchPath::of(step.command))
-                                 .includes);
-  const Strings flags = floating_flags(step.command);
-  std::string best;
-  for (const PrecompiledFacts& facts : chain) {
-    if (!facts.is_built || !fits(facts, headers, flags)) break;
-    best = facts.path;
-  }
-  return best;
-}
-
-Strings prepare_for_precompiled(Strings& command, const std::string& path) {
-  constexpr std::string_view map_flag = "-ffile-prefix-map=";
-  const std::string start = std::string(map_flag).append(own_folder);
-  Strings more{start + "="};
-  for (const std::string& argument : command) {
-    if (argument.starts_with(map_flag) && argument[map_flag.size()] != '/') {
-      more.push_back(start + argument.substr(map_flag.size()));
-    }
-  }
-  append(command, more);
-  if (!path.empty()) append(command, {"-Xclang", "-include-pch", "-Xclang", path});
-  return {"PWD=" + std::string(own_folder.substr(0, own_folder.size() - 1))};
-}
-
-std::string without_precompiled_paths(const std::string& messages, const std::string& source) {
-  constexpr std::string_view lead = "In file included from ";
-  std::string result;
-  for (const std::string& line : split(replace_all(messages, own_folder, ""), "\n")) {
-    const size_t start = line.find(lead);
-    if (start == std::string::npos || !contains(line, ".kgen/pch/")) {
-      result += line + "\n";
-    } else if (!source.empty()) {
-      result += line.substr(0, start + lead.size()) + source + ":\n";
-    }
-  }
-  return result;
+bool compile_with_precompiled(StepRun& step, Strings command) {
+  const std::string header = fitting_precompiled(step);
+  if (header.empty()) return false;
+  const Strings environment = prepare_for_precompiled(command, header);
+  // A message about a precompiled file would name another chain of includes.
+  const ProcessResult result = run_here(step, command, environment, own_folder);
+  if (!result.ok() || contains(result.output, own_folder)) return false;
+  pass_on(step, result);
+  step.record.precompiled = header;
+  return true;
 }
 
 }  // namespace kgen

@@ -7,6 +7,7 @@
 #include "rules/builtin_libraries.h"
 #include "rules/flags.h"
 #include "rules/system/paths.h"
+#include "rules/tools/shortcut_flags.h"
 
 namespace kgen {
 namespace {
@@ -133,8 +134,10 @@ std::string precompile_obstacle(const Planner& planner, const CompileOptions& op
   if (planner.options.remote) return "a remote worker has none";
   if (options.language != Language::hip) return "only HIP's headers are slow enough to gain";
   if (options.debug) return "'debug' would record other file names";
-  const std::string flag = obstacle_to_precompiling(options.flags);
-  return flag.empty() ? "" : fmt::format("'{}' might give other bytes with one", flag);
+  if (planner.target().kind == Kind::bitcode) return "bitcode would record other source offsets";
+  std::string flag = obstacle_to(Shortcut::precompiled_header, options.flags);
+  if (flag.empty()) flag = planner.toolchain.configured_flag;
+  return flag.empty() ? "" : fmt::format("'{}' is not known to be safe with one", flag);
 }
 
 const Compilation& compilation_for(Planner& planner, const CompileRequest& request,
@@ -164,7 +167,7 @@ const Compilation& compilation_for(Planner& planner, const CompileRequest& reque
     const bool is_heavy =
         inherited.waits != nullptr || header_cost::is_worth_splitting(opening.size);
     splits = is_heavy && request.emit == Emit::object && !request.for_host &&
-             obstacle_to_splitting(options.flags).empty();
+             obstacle_to(Shortcut::split, options.flags).empty();
   }
   compilation.rule =
       planner.rule(compile(planner.toolchain, options, splits ? Emit::front_end : request.emit));
@@ -241,6 +244,34 @@ int code_object_version(const Planner& planner, const Values& settings, const Ar
            "choose a newer compiler with --llvm-path");
   }
   return version;
+}
+
+std::string plan_single_call(Planner& planner, const std::vector<CompileRequest>& passes,
+                             std::string output) {
+  const auto options_of = [&](const CompileRequest& pass) {
+    return options_for(planner, pass, inherited_by(planner, planner.target(), pass.arch).settings);
+  };
+  const CompileOptions first = options_of(passes.front());
+  Strings ids;
+  for (const CompileRequest& pass : passes) {
+    const Values& settings = *pass.source.settings;
+    const CompileOptions own = options_of(pass);
+    const bool is_alike = std::tie(own.flags, own.standard, own.optimize, own.debug) ==
+                              std::tie(first.flags, first.standard, first.optimize, first.debug) &&
+                          (pass.for_host || (own.code_object_version == first.code_object_version &&
+                                             own.device_libs == first.device_libs));
+    if (!is_alike || settings.is_on("minimize") || settings.find("device_link_flags") != nullptr) {
+      return {};
+    }
+    if (!pass.for_host) ids.push_back(pass.arch->text);
+  }
+  const CompileRequest& last = passes.back();
+  Step step = planner.step(single_call(planner.toolchain, first, ids, last.for_host),
+                           {planner.file(last.source.path, last.source.where)}, last.arch,
+                           std::move(output));
+  step.label = planner.label_of(last.source);
+  step.cuid = cuid_for(planner, last);
+  return planner.add(std::move(step), last.for_host ? ".host.o" : ".hsaco");
 }
 
 std::string plan_compile(Planner& planner, const CompileRequest& request) {

@@ -19,6 +19,11 @@ struct CompileRequest {
 // Returns the output. For Emit::object, the front and back end may be two steps.
 std::string plan_compile(Planner& planner, const CompileRequest& request);
 
+// One clang call for these passes of a HIP source, as a person would write it; a host pass comes
+// last. Returns its host object or linked code object, or "" if the passes differ in their options.
+std::string plan_single_call(Planner& planner, const std::vector<CompileRequest>& passes,
+                             std::string output = {});
+
 // The version that these settings ask for, or else the default; 0 for `none`. Refuses one that the
 // compiler or the architecture lacks.
 int code_object_version(const Planner& planner, const Values& settings, const Arch& arch);

@@ -51,6 +51,12 @@ class Linker {
 
   std::string link(std::string output) {
     const bool as_bitcode = links_as_bitcode(planner_.target(), unit_);
+    if (planner_.is_reference() && !as_bitcode && unit_.sources.size() == 1 &&
+        is_hip(unit_.sources[0])) {
+      const CompileRequest pass{
+          .source = *unit_.sources[0], .arch = unit_.arch, .code_object_version = version_};
+      if (std::string path = plan_single_call(planner_, {pass}, output); !path.empty()) return path;
+    }
     const Strings objects = ready_objects();
     Strings inputs = as_bitcode ? link_bitcode_inputs(!objects.empty()) : Strings();
     for (const Source* source : unit_.sources) {

@@ -7,7 +7,7 @@
 #include "generator/plan/kinds.h"
 #include "rules/ar.h"
 #include "rules/lld.h"
-#include "rules/objcopy.h"
+#include "rules/tools/shortcut_flags.h"
 
 namespace kgen {
 namespace {
@@ -142,25 +142,35 @@ class HostPlanner {
     if (rdc || !is_hip(&source)) return plan_compile(planner_, request);
 
     std::vector<ArchFile> code_objects;
+    std::vector<CompileRequest> passes;
     for (const Unit& unit : units_) {
       for (const Source* device : unit.sources) {
         if (device->where != source.where || device->path != source.path) continue;
-        code_objects.push_back(
-            {unit.arch, plan_device_code(planner_, {.arch = unit.arch, .sources = {device}})});
+        const Unit alone{.arch = unit.arch, .sources = {device}};
+        code_objects.push_back({unit.arch, plan_device_code(planner_, alone)});
+        passes.push_back({.source = *device,
+                          .arch = unit.arch,
+                          .code_object_version = linked_version(planner_, alone)});
       }
     }
     append(code_objects_, code_objects);
+    if (planner_.is_reference() && !passes.empty()) {
+      passes.push_back(request);
+      if (std::string object = plan_single_call(planner_, passes); !object.empty()) return object;
+    }
     const std::string bundle = plan_bundle_step(planner_, code_objects, output_.arch);
 
     // Compiled around a placeholder, the host pass neither waits for device code nor reruns for it.
-    const bool is_bitcode =
-        contains(join(user_flags(planner_, *source.settings, true), " "), "-flto");
-    const bool inserts_later = !toolchain_.program(Tool::objcopy).problem && !is_bitcode;
-    request.fat_binary = inserts_later ? planner_.constant_file("placeholder.hipfb", "\n") : bundle;
+    const bool inserts_later =
+        obstacle_to(Shortcut::placeholder, user_flags(planner_, *source.settings, true)).empty() &&
+        toolchain_.configured_flag.empty() && !planner_.is_reference();
+    request.fat_binary = inserts_later
+                             ? planner_.constant_file("placeholder.hipfb", fat_binary_placeholder)
+                             : bundle;
     std::string object = plan_compile(planner_, request);
     if (!inserts_later) return object;
-    Step step =
-        planner_.step(insert_fat_binary(toolchain_), {std::move(object), bundle}, output_.arch);
+    Step step = planner_.step({.action = "fat-binary", .title = "FATBIN"},
+                              {std::move(object), bundle}, output_.arch);
     step.label = planner_.label_of(source);
     return planner_.add(std::move(step), ".host.o");
   }

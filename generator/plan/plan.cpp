@@ -112,6 +112,11 @@ Graph plan_build(const Project& project, const Toolchain& toolchain, const Layou
     if (follows_failure || !plan_target(planner, diagnostics)) failed.insert(target);
   }
   diagnostics.stop_on_errors();
+  if (planner.is_reference()) {
+    std::erase_if(planner.graph.steps,
+                  [](const Step& step) { return !is_among(step.target->kind, kinds::compiled); });
+    return std::move(planner.graph);
+  }
   plan_join(planner);
   plan_precompiled_headers(planner);
   plan_remote(planner);

@@ -21,6 +21,9 @@ struct PlanOptions {
   bool remote = false;
   // Equal for builds of one description under the same options and variant.
   Hash description_hash = 0;
+  // For `kgen verify`: the compiled targets are built once more under this prefix, by as few clang
+  // calls as can be. What the other targets make is taken as it is.
+  std::string reference_folder;
 };
 
 // Throws Reported when there are errors.

@@ -55,7 +55,8 @@ Planner::Planner(const Project& project, const Toolchain& toolchain, const Layou
       toolchain(toolchain),
       layout(layout),
       options(options),
-      objects_folder_(layout.in_state("obj/")),
+      objects_folder_(options.reference_folder.empty() ? layout.in_state("obj/")
+                                                       : options.reference_folder + ".kgen/obj/"),
       build_prefix_(layout.in_build("")),
       prefix_maps_(make_prefix_maps(project, layout)),
       aliases_{"all", "install"} {
@@ -199,7 +200,9 @@ std::string Planner::file(const std::string& absolute, Location where) {
 }
 
 std::string Planner::path(const Output& output) const {
-  std::string spelled = build_prefix_ + output.path;
+  const bool is_rebuilt = is_reference() && is_among(target_->kind, kinds::compiled);
+  std::string spelled =
+      (is_rebuilt ? options.reference_folder + "out/" : build_prefix_) + output.path;
   require_nameable(options, spelled, output.where);
   return spelled;
 }

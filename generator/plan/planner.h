@@ -90,6 +90,7 @@ class Planner {
   // Takes back what was added since `begin`.
   void abandon();
   const Target& target() const { return *target_; }
+  bool is_reference() const { return !options.reference_folder.empty(); }
   Products& products(const Target& target) { return products_[&target]; }
   std::span<const Artifact> artifacts_of(const Target& target);
 

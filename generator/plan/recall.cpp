@@ -17,8 +17,8 @@ constexpr size_t results_per_recall = 8;
 
 bool can_be_recalled(const Step& step) {
   const Recipe& recipe = step.rule->recipe;
-  const bool only_transforms =
-      has(Strings{"copy", "section", "anchor-kernels", "keep-uncalled"}, recipe.action);
+  const bool only_transforms = has(
+      Strings{"copy", "section", "fat-binary", "anchor-kernels", "keep-uncalled"}, recipe.action);
   // A dyndep file has no way to spell a `|`.
   return (only_transforms || has_known_inputs(recipe)) && !contains(step.output, "|");
 }

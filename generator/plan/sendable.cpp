@@ -31,7 +31,7 @@ bool has_known_inputs(const Recipe& recipe) {
   if (std::ranges::any_of(recipe.command, ties_to_this_run)) return false;
   // The user's flags follow the output, and may make the linker search for files.
   if (recipe.action == "link") return recipe.command.back().slot == Slot::output;
-  return is_heavy(recipe) || has(Strings{"LLVM-LINK", "BUNDLE", "FATBIN", "STRIP"}, recipe.title);
+  return is_heavy(recipe) || has(Strings{"LLVM-LINK", "BUNDLE", "STRIP"}, recipe.title);
 }
 
 std::string release_option(const Recipe& recipe, const Toolchain& toolchain) {

@@ -51,7 +51,7 @@ void Record::save(const Layout& layout) const {
   add_line(text, 'S', system_set);
   for (const std::string& folder : include_dirs) add_line(text, 'I', folder);
   for (const std::string& file : assembler_files) add_line(text, 'A', file);
-  for (const std::string& argument : whole_command) add_line(text, 'C', argument);
+  for (const std::string& argument : source_command) add_line(text, 'C', argument);
   add_line(text, 'P', precompiled);
   add_line(text, 'T', list_token);
   if (is_restored) add_line(text, 'R', "");
@@ -71,7 +71,7 @@ std::optional<Record> Record::parse(std::string_view text) {
     if (line[0] == 'S') record.system_set = value;
     if (line[0] == 'I') record.include_dirs.emplace_back(value);
     if (line[0] == 'A') record.assembler_files.emplace_back(value);
-    if (line[0] == 'C') record.whole_command.emplace_back(value);
+    if (line[0] == 'C') record.source_command.emplace_back(value);
     if (line[0] == 'P') record.precompiled = value;
     if (line[0] == 'T') record.list_token = value;
     if (line[0] == 'R') record.is_restored = true;

@@ -34,8 +34,8 @@ struct Record {
   Strings include_dirs;
   // Named by `.include` or `.incbin`: whichever later step generates code reads them.
   Strings assembler_files;
-  // For a front end: the single call that it stands in for, without its output.
-  Strings whole_command;
+  // For a HIP compile: its plain command, without the form and the name of the output.
+  Strings source_command;
   // The precompiled header that a compile used.
   std::string precompiled;
   // From the build folder: a file that stands for the step's present list of dependencies.

@@ -64,6 +64,17 @@ pid_t spawn(const Strings& argv, const ProcessOptions& options, const Descriptor
   return child;
 }
 
+// Returns whether `text` came before the end.
+bool reads_until(const Descriptor& reader, std::string_view text, std::string& output) {
+  std::array<char, 1 << 16> buffer{};
+  while (output.empty() || !contains(output, text)) {
+    const ssize_t size = TEMP_FAILURE_RETRY(read(reader.number(), buffer.data(), buffer.size()));
+    if (size <= 0) return false;
+    output.append(buffer.data(), static_cast<size_t>(size));
+  }
+  return true;
+}
+
 }  // namespace
 
 ProcessResult run_process(const Strings& argv, const ProcessOptions& options) {
@@ -74,7 +85,8 @@ ProcessResult run_process(const Strings& argv, const ProcessOptions& options) {
   const Descriptor reader(ends[0]);
   const pid_t child = spawn(argv, options, Descriptor(ends[1]));
   ProcessResult result;
-  if (reader) result.output = reader.read_all().value_or("");
+  if (options.stop_at && reads_until(reader, *options.stop_at, result.output)) kill(child, SIGTERM);
+  if (reader) result.output += reader.read_all().value_or("");
   int status = 0;
   if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) {
     throw Failure(fmt::format("lost track of '{}': {}", argv[0], std::strerror(errno)));

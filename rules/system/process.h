@@ -16,6 +16,8 @@ struct ProcessOptions {
   bool capture = true;
   // A descriptor that the program would otherwise inherit.
   std::optional<int> withheld;
+  // Ends the program once it has printed this text, or anything for "".
+  std::optional<std::string_view> stop_at;
 };
 
 struct ProcessResult {

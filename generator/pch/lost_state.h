@@ -1,0 +1,16 @@
+// Finds, in the preprocessed text of a project's headers, what a precompiled header may not save
+// and a witness may not show. Each function returns the reason against one, or "".
+#pragma once
+
+#include "generator/pch/preprocessed.h"
+
+namespace kgen {
+
+// Any pragma but those that end with their statement, or that the witness probes.
+std::string unsaved_pragma(const Preprocessed& text);
+// Clang forgets which private fields are unused, and a source may hold the rest of their class.
+std::string unsaved_private_field(const Preprocessed& text);
+// The witness cannot call a lambda that only a source would, and so would miss its deferred errors.
+std::string escaping_lambda(const Preprocessed& text);
+
+}  // namespace kgen

@@ -1,0 +1,16 @@
+// Compiles one source with and without a precompiled header, and compares what comes out. The
+// source includes the headers, probes for state that they leave open, and calls their functions.
+#pragma once
+
+#include "generator/exec/step_run.h"
+#include "generator/pch/facts.h"
+#include "generator/pch/preprocessed.h"
+
+namespace kgen {
+
+// The header is the step's draft, and `text` what it holds. Returns why sources must not use it,
+// or "" if IR, diagnostics and macros are equal.
+std::string witness_objection(StepRun& step, const PrecompiledFacts& facts,
+                              const Preprocessed& text);
+
+}  // namespace kgen

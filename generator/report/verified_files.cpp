@@ -1,0 +1,43 @@
+#include "generator/report/verified_files.h"
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+namespace kgen {
+namespace {
+
+std::unordered_map<std::string_view, const Step*> makers_of(const Graph& graph) {
+  std::unordered_map<std::string_view, const Step*> makers;
+  for (const Step& step : graph.steps) makers.emplace(step.output, &step);
+  return makers;
+}
+
+}  // namespace
+
+std::vector<VerifiedFile> verified_files(const Graph& built, const Graph& reference,
+                                         const std::vector<const Target*>& targets) {
+  const auto our_makers = makers_of(built);
+  const auto their_makers = makers_of(reference);
+  std::vector<VerifiedFile> files;
+  for (size_t index = 0; index < built.artifacts.size(); ++index) {
+    const Artifact& ours = built.artifacts[index];
+    const Artifact& theirs = reference.artifacts.at(index);
+    if (!has(targets, ours.target) || !is_among(ours.target->kind, kinds::compiled)) continue;
+    const Step& last = *their_makers.at(theirs.path);
+    if (!is_among(ours.target->kind, kinds::host) || last.rule->recipe.action == "copy") {
+      files.push_back({ours.output->path, ours.path, ours.path, theirs.path});
+      continue;
+    }
+    for (size_t number = 0; number < last.inputs.size(); ++number) {
+      const std::string& object = last.inputs[number];
+      const auto maker = their_makers.find(object);
+      if (maker == their_makers.end() || object.ends_with(".a")) continue;
+      files.push_back({fmt::format("{} ({})", ours.output->path, maker->second->label), ours.path,
+                       our_makers.at(ours.path)->inputs.at(number), object});
+    }
+  }
+  return files;
+}
+
+}  // namespace kgen
