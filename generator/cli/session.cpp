@@ -9,6 +9,7 @@
 #include "rules/system/failure.h"
 #include "rules/system/paths.h"
 #include "rules/system/process.h"
+#include "rules/toolchain/project_flags.h"
 
 namespace kgen {
 namespace {
@@ -71,6 +72,33 @@ std::optional<Strings> chosen_archs(const Options& options, const Toolchain& too
   return names;
 }
 
+// Each distinct set among the HIP compiles; empty when none of them has such a flag.
+std::vector<Strings> toolchain_flag_sets(const Project& project,
+                                         const std::string& working_folder) {
+  std::vector<Strings> sets;
+  const auto add_pass = [&](const Content& content, Key pass_flags) {
+    const Values* previous = nullptr;
+    for (const Source& source : content.sources) {
+      if (source.language != Language::hip || source.settings.get() == previous) continue;
+      previous = source.settings.get();
+      Strings flags = previous->texts("flags");
+      append(flags, previous->texts(pass_flags));
+      append_new(sets, toolchain_flags_among(flags, working_folder));
+    }
+  };
+  for (const Target& target : project.targets) {
+    if (!target.skipped.empty()) continue;
+    const Content* previous = nullptr;
+    for (const Slice& slice : target.slices) {
+      if (slice.content.get() != previous) add_pass(*slice.content, "device_flags");
+      previous = slice.content.get();
+    }
+    if (is_among(target.kind, kinds::host)) add_pass(*target.common, "host_flags");
+  }
+  if (sets.size() == 1 && sets[0].empty()) sets.clear();
+  return sets;
+}
+
 }  // namespace
 
 std::string summary_of(const Session& session) {
@@ -110,16 +138,19 @@ Session::Session(const Options& options) {
     const std::string project_file = project_file_at(options.project);
     layout = choose_layout(options, project_file);
     request = toolchain_request(options, layout.build_dir);
+    request.project = project_file;
     // A mistake in a small file should not wait for a probe, and a large file hides one.
     const bool is_large = status_of(project_file).value_or(FileStatus()).size > 10'000;
     std::future<Toolchain> found =
         std::async(is_large ? std::launch::async : std::launch::deferred, find_toolchain, request);
     description.load(project_file, diagnostics);
     toolchain = found.get();
-    layout.system_dirs = toolchain.system_include_dirs;
     choices = {layout.build_dir, chosen_archs(options, toolchain), options.defines,
                options.variant};
     project = resolve_project(description, choices, toolchain, diagnostics);
+    toolchain = retry_toolchain(request, std::move(toolchain),
+                                toolchain_flag_sets(project, layout.ninja_dir));
+    layout.system_dirs = toolchain.system_include_dirs;
     plan_options = {.path_problem = ninja::path_problem,
                     .plain = options.plain,
                     .program_path = options.program_path.empty() ? environment_variable("PATH")

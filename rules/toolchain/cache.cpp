@@ -1,5 +1,6 @@
 #include "rules/toolchain/cache.h"
 
+#include <filesystem>
 #include <type_traits>
 
 #include "rules/system/failure.h"
@@ -11,7 +12,7 @@ namespace kgen {
 namespace {
 
 // Raise the number when Toolchain's fields, or what a probe concludes, change.
-constexpr std::string_view format = "toolchain 4, kgen " KGEN_VERSION;
+constexpr std::string_view format = "toolchain 5, kgen " KGEN_VERSION;
 
 // A structured binding stops compiling when its struct gains a field, so none can be forgotten.
 void fields(auto& stream, Problem& value) {
@@ -46,9 +47,11 @@ void fields(auto& stream, Observation& value) {
 
 void fields(auto& stream, Toolchain& value) {
   auto& [programs, root, version, triple, chips, versions, default_version, libraries, hip,
-         include_dirs, configured_flag, watched, arguments, reasons, observations] = value;
+         project_flags, include_dirs, configured_flag, watched, arguments, reasons, observations,
+         conclusive] = value;
   stream(programs, root, version, triple, chips, versions, default_version, libraries, hip,
-         include_dirs, configured_flag, watched, arguments, reasons, observations);
+         project_flags, include_dirs, configured_flag, watched, arguments, reasons, observations,
+         conclusive);
 }
 
 // Walks a value in the same order for writing and for reading; `copy` moves the bytes either way.
@@ -126,6 +129,13 @@ void store_toolchain(const Strings& folders, Hash key, Toolchain toolchain) {
       // A read-only home folder costs only time.
       continue;
     }
+  }
+}
+
+void forget_toolchain(const Strings& folders, Hash key) {
+  for (const std::string& folder : folders) {
+    std::error_code absent_or_read_only;
+    std::filesystem::remove(file_of(folder, key), absent_or_read_only);
   }
 }
 

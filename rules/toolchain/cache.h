@@ -11,5 +11,6 @@ namespace kgen {
 std::optional<Toolchain> load_toolchain(const Strings& folders, Hash key);
 // Passes over folders that cannot be written.
 void store_toolchain(const Strings& folders, Hash key, Toolchain toolchain);
+void forget_toolchain(const Strings& folders, Hash key);
 
 }  // namespace kgen

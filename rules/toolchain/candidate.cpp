@@ -89,7 +89,7 @@ void put_to_trial(Candidate& candidate) {
   }
 
   toolchain.hip.problem = trial.problem;
-  candidate.conclusive = trial.conclusive;
+  toolchain.conclusive = trial.conclusive;
   toolchain.system_include_dirs =
       trial.include_dirs.empty() ? probe_cxx_include_dirs(compiler) : trial.include_dirs;
   toolchain.configured_flag = probe_configured_flag(compiler, toolchain.hip, libraries);

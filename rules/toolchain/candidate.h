@@ -16,8 +16,6 @@ struct Candidate {
   // What this compiler does that kgen makes up for, each to follow "it".
   Strings mends;
   bool tried = false;
-  // False when a problem may go away with no change to anything that was observed.
-  bool conclusive = true;
 
   // Greater is better. `put_to_trial` can only lower it.
   using Rank = std::tuple<bool, bool, bool, bool, int, bool, bool, Version>;

@@ -41,18 +41,25 @@ Compiler probe_compiler(const std::string& clang) {
   const std::string& output = process.output;
   // The module's flag counts in hundreds.
   const std::string_view flag = text_after(module, "_code_object_version\", i32 ");
-  Compiler compiler{
-      .path = clang,
-      .version = version_in(output),
-      .host_triple = std::string(text_after(output, "\nTarget: ")),
-      .gcc_installation = std::string(text_after(output, "\nSelected GCC installation: ")),
-      .default_code_object_version =
-          static_cast<int>(parse_integer(flag.substr(0, flag.find('}'))).value_or(0) / 100),
-      .defines_wavefront_size = contains(module, "defines_wavefront_size")};
+  Compiler compiler{.path = clang,
+                    .version = version_in(output),
+                    .host_triple = std::string(text_after(output, "\nTarget: ")),
+                    .gcc_installation = gcc_installation_in(output),
+                    .default_code_object_version = static_cast<int>(
+                        parse_integer(flag.substr(0, flag.find('}'))).value_or(0) / 100),
+                    .defines_wavefront_size = contains(module, "defines_wavefront_size")};
   compiler.configuration_files = configuration_files_in(output);
   const std::vector<Strings> commands = front_end_commands(output);
   const Strings arguments = commands.empty() ? Strings() : commands[0];
-  if (!arguments.empty()) compiler.real_program = real_path(arguments[0]);
+  if (!arguments.empty()) {
+    compiler.real_program = real_path(arguments[0]);
+    compiler.configuration_folders.emplace_back(parent_of(arguments[0]));
+  }
+  for (const char* owner : {"System", "User"}) {
+    const std::string_view folder =
+        text_after(output, fmt::format("\n{} configuration file directory: ", owner));
+    if (!folder.empty()) compiler.configuration_folders.emplace_back(folder);
+  }
   for (size_t index = 1; index < arguments.size(); ++index) {
     if (arguments[index - 1] == "-resource-dir") compiler.resource_dir = arguments[index];
   }

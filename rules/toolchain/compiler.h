@@ -18,7 +18,9 @@ struct Compiler {
   Version version{};
   std::string host_triple;
   std::string resource_dir;
+  // Those that a HIP compile reads, and the folders in which the driver looks for any.
   Strings configuration_files;
+  Strings configuration_folders;
   // Where the C++ library comes from; may be empty.
   std::string gcc_installation;
   int default_code_object_version = 0;

@@ -1,13 +1,18 @@
-// What clang's configuration files do to a compile.
+// Which configuration files clang may read, and what they do to a compile.
 #pragma once
 
 #include <string>
 
 #include "rules/toolchain/compiler.h"
+#include "rules/toolchain/survey.h"
 
 namespace kgen {
 
-// See Toolchain::configured_flag. Runs nothing when the compiler reads no configuration file.
+// Every file that the driver could read for some target or mode, and those that they include.
+// The survey notices a new one.
+Strings survey_configuration_files(Survey& survey, const Compiler& compiler);
+
+// See Toolchain::configured_flag.
 std::string probe_configured_flag(const Compiler& compiler, const HipSdk& hip,
                                   const DeviceLibraries& libraries);
 

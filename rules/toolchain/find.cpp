@@ -9,6 +9,7 @@
 #include "rules/toolchain/hip.h"
 #include "rules/toolchain/probe.h"
 #include "rules/toolchain/programs.h"
+#include "rules/toolchain/project_flags.h"
 
 namespace kgen {
 namespace {
@@ -59,6 +60,7 @@ Toolchain without_compiler(const std::vector<Candidate>& candidates, const Strin
 std::string_view origin_of(const Candidate& winner, const ToolchainOptions& options, size_t count) {
   if (!options.llvm_path.empty()) return "from --llvm-path";
   if (!options.tool(Tool::clang).empty()) return "the home of --tool clang";
+  if (winner.place.from_variable) return "from HIP_CLANG_PATH";
   if (winner.place.preferred) return "from PATH";
   return count == 1 ? "the only one to consider" : "the best match for the headers and libraries";
 }
@@ -95,12 +97,7 @@ void watch_all(Survey& survey, const Compiler& compiler, Toolchain& toolchain) {
   watch_programs(survey, compiler, toolchain.programs);
   watch_device_libraries(survey, toolchain.device_libraries);
   watch_hip(survey, toolchain.hip);
-  if (!compiler.gcc_installation.empty()) {
-    // Clang takes the C++ library of the newest GCC that is installed.
-    const std::string versions(parent_of(real_path(compiler.gcc_installation)));
-    survey.matches(versions, "*");
-    survey.watch(versions);
-  }
+  watch_gcc(survey, compiler.gcc_installation);
   toolchain.watched = survey.watched();
 }
 
@@ -121,22 +118,47 @@ Toolchain search(const Wishes& wishes) {
                        libraries.empty() ? wishes.options.device_lib_path : libraries,
                        wishes.options.tools}
           .arguments();
-  if (winner->conclusive) toolchain.observations = survey.observations();
+  toolchain.observations = survey.observations();
   return toolchain;
+}
+
+Toolchain load_or_search(const Strings& cache_folders, const Wishes& wishes) {
+  std::optional<Toolchain> cached = load_toolchain(cache_folders, wishes.key());
+  return cached ? std::move(*cached) : search(wishes);
 }
 
 }  // namespace
 
 Toolchain find_toolchain(const ToolchainRequest& request) {
   const Wishes wishes = read_wishes(request);
-  std::optional<Toolchain> cached = load_toolchain(request.cache_folders, wishes.key());
-  return cached ? std::move(*cached) : search(wishes);
+  // A project's flags are known only once it is resolved, which takes a toolchain. They seldom
+  // change, and without them the trial may fail, which is never remembered.
+  if (!request.project.empty()) {
+    std::optional<Toolchain> last =
+        load_toolchain(request.cache_folders, hash_of(request.project, wishes.key()));
+    if (last) return std::move(*last);
+  }
+  return load_or_search(request.cache_folders, wishes);
+}
+
+Toolchain retry_toolchain(const ToolchainRequest& request, Toolchain found,
+                          const std::vector<Strings>& project_flags) {
+  if (found.project_flags == project_flags) return found;
+  if (!found.project_flags.empty()) {
+    found = load_or_search(request.cache_folders, read_wishes(request));
+  }
+  if (project_flags.empty()) return found;
+  return tried_with_project_flags(std::move(found), project_flags);
 }
 
 void remember_toolchain(const ToolchainRequest& request, const Toolchain& toolchain) {
-  if (toolchain.observations.empty()) return;
-  store_toolchain(request.cache_folders, read_wishes(request).key(), toolchain);
-  store_toolchain(request.cache_folders, pinned_key(toolchain.pinned_arguments), toolchain);
+  if (toolchain.observations.empty() || !toolchain.conclusive) return;
+  for (const Hash key : {read_wishes(request).key(), pinned_key(toolchain.pinned_arguments)}) {
+    const Hash project_key = hash_of(request.project, key);
+    if (toolchain.project_flags.empty()) forget_toolchain(request.cache_folders, project_key);
+    store_toolchain(request.cache_folders, toolchain.project_flags.empty() ? key : project_key,
+                    toolchain);
+  }
 }
 
 }  // namespace kgen

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "rules/toolchain/toolchain.h"
 
@@ -17,11 +18,18 @@ struct ToolchainRequest {
   bool pinned = false;
   // Folders that keep the results of probing, searched in order.
   Strings cache_folders;
+  // The project file, if there is one. The result may then be the one that was last remembered for
+  // it, with its `project_flags`.
+  std::string project;
 };
 
 // A missing or unusable part is a Problem in the result, since the project may not need it.
 // An option that names something that is not there throws a Failure. Writes nothing.
 Toolchain find_toolchain(const ToolchainRequest& request);
+
+// The same toolchain as `found`, with these `project_flags`. They never change which is chosen.
+Toolchain retry_toolchain(const ToolchainRequest& request, Toolchain found,
+                          const std::vector<Strings>& project_flags);
 
 // Keeps what `find_toolchain` learned in the request's cache folders, where they can be written.
 void remember_toolchain(const ToolchainRequest& request, const Toolchain& toolchain);

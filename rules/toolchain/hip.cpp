@@ -39,6 +39,14 @@ void locate_runtime(Survey& survey, HipSdk& hip) {
     hip.runtime = path;
     return;
   }
+  // A wheel can hold no symbolic link, so the library goes only by its soname.
+  if (is_wheel_root(hip.root)) {
+    const Strings versions = survey.matches(join_path(hip.root, "lib"), "libamdhip64.so.[0-9]*");
+    if (!versions.empty()) {
+      hip.runtime = versions[0];
+      return;
+    }
+  }
   hip.runtime_problem = {
       "cannot find the HIP runtime: there is no " +
           (folders.empty() ? "ROCm root" : "libamdhip64.so in " + join(folders, ", ")),
@@ -106,7 +114,10 @@ HipTrial try_hip(const HipSdk& hip, const DeviceLibraries& libraries, const Comp
   append(flags, hip.flags);
   flags.emplace_back("-v");
   const auto [process, module] = compile_to_ir(compiler.path, flags, trial_source);
-  HipTrial trial{.include_dirs = include_dirs_in(process.output)};
+  HipTrial trial{.include_dirs = include_dirs_in(process.output),
+                 .sought_dirs = absent_include_dirs_in(process.output),
+                 .gcc_installation = gcc_installation_in(process.output)};
+  append(trial.sought_dirs, trial.include_dirs);
   const std::string headers =
       fmt::format("the HIP {}.{} headers in '{}'", hip.version[0], hip.version[1], hip.root);
   const Strings undefined = libraries.problem ? Strings() : undefined_symbols_in(module);
@@ -119,7 +130,7 @@ HipTrial try_hip(const HipSdk& hip, const DeviceLibraries& libraries, const Comp
         fmt::format("clang {} cannot compile {}: {}", compiler.version[0], headers, error),
         contains(error, "'cmath'") || contains(error, "'cstdlib'")
             ? "install the C++ library's headers for the newest GCC here (libstdc++-N-dev on "
-              "Debian)"
+              "Debian), or name another GCC with --gcc-install-dir in the project's 'flags'"
             : "pass --rocm-path and --llvm-path with an SDK and an LLVM of about the same age"};
   } else if (!undefined.empty()) {
     trial.problem = {

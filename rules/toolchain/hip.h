@@ -21,6 +21,9 @@ struct HipTrial {
   // False when the cause may lie outside the toolchain, as with a missing C++ library.
   bool conclusive = true;
   Strings include_dirs;
+  // The same with those that clang passed over because they do not exist.
+  Strings sought_dirs;
+  std::string gcc_installation;
 };
 
 // Compiles a small kernel.

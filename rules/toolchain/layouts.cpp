@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
+
 #include "rules/system/failure.h"
 #include "rules/system/paths.h"
 
@@ -69,6 +71,25 @@ bool holds_other_parts(Survey& survey, const std::string& root) {
          });
 }
 
+// pip installs a Python script under each program's name, and the SDK among its packages.
+Strings wheel_roots_behind(Survey& survey, const std::string& program) {
+  std::string start(4096, '\0');
+  std::ifstream(program).read(start.data(), static_cast<std::streamsize>(start.size()));
+  if (!start.starts_with("#!") || !contains(start, "rocm_sdk_core")) return {};
+  Strings roots;
+  for (const char* libraries : {"lib", "lib64"}) {
+    const std::string folder = join_path(prefix_of(real_path(program)), libraries);
+    for (const std::string& python : survey.matches(folder, "python3*")) {
+      for (const std::string& packages : survey.matches(python, "*-packages")) {
+        // The first is the whole SDK, but exists only once `rocm-sdk init` has unpacked it.
+        append(roots, survey.matches(packages, "_rocm_sdk_devel*"));
+        append(roots, survey.matches(packages, "_rocm_sdk_core*"));
+      }
+    }
+  }
+  return roots;
+}
+
 Strings usual_roots(Survey& survey, const Wishes& wishes) {
   Strings roots;
   const auto add_around = [&](const std::string& llvm_root) {
@@ -78,11 +99,16 @@ Strings usual_roots(Survey& survey, const Wishes& wishes) {
   };
   if (!wishes.options.llvm_path.empty()) add_around(wishes.options.llvm_path);
   const std::string& clang = wishes.options.tool(Tool::clang);
-  if (file_name_of(parent(clang)) == "bin") add_around(prefix_of(clang));
+  if (file_name_of(parent(clang)) == "bin") {
+    append(roots, wheel_roots_behind(survey, clang));
+    add_around(prefix_of(clang));
+  }
+  if (!wishes.clang_folder.empty()) add_around(parent(wishes.clang_folder));
   if (!wishes.hip_path.empty()) append(roots, {wishes.hip_path, parent(wishes.hip_path)});
   for (const std::string_view name : {"amdclang", "hipcc", "clang"}) {
     const std::string program = first_on_path(survey, wishes, name);
     if (program.empty()) continue;
+    append(roots, wheel_roots_behind(survey, program));
     add_around(prefix_of(program));
     // A distribution's own compilers say nothing of which SDK is wanted.
     const std::string real = real_path(program);
@@ -123,12 +149,29 @@ void add_llvm(Survey& survey, LlvmPlaces& places, const std::string& root, bool 
   places.found.push_back({root, clang, preferred});
 }
 
+// Whether the other tools lie beside `clang`, or else beside the file that it leads to.
+bool is_in_whole_llvm(Survey& survey, const std::string& clang) {
+  return !is_system_prefix(prefix_of(clang)) && survey.has_file(join_path(parent(clang), "ld.lld"));
+}
+
+LlvmPlaces llvm_of_variable(Survey& survey, const std::string& folder) {
+  const std::string clang = join_path(folder, "clang");
+  if (!survey.has_file(clang)) {
+    throw Failure(fmt::format("HIP_CLANG_PATH names '{}', which holds no clang", folder),
+                  "name an LLVM's bin folder, or unset the variable");
+  }
+  const std::string root = prefix_of(is_in_whole_llvm(survey, clang) ? clang : real_path(clang));
+  LlvmPlaces places;
+  add_llvm(survey, places, root);
+  for (LlvmPlace& place : places.found) place.from_variable = true;
+  return places;
+}
+
 void add_llvms_on_path(Survey& survey, const Wishes& wishes, LlvmPlaces& places) {
   for (const std::string_view name : {"amdclang", "clang"}) {
     const std::string program = first_on_path(survey, wishes, name);
     if (program.empty()) continue;
-    const bool is_whole = !is_system_prefix(prefix_of(program)) &&
-                          survey.has_file(join_path(parent(program), "ld.lld"));
+    const bool is_whole = is_in_whole_llvm(survey, program);
     const std::string root = prefix_of(is_whole ? program : real_path(program));
     const bool is_packaged =
         root == "/usr" || parent(root) == "/usr/lib" || parent(root) == "/usr/lib64";
@@ -142,6 +185,8 @@ void add_llvms_on_path(Survey& survey, const Wishes& wishes, LlvmPlaces& places)
 std::string hip_header_of(const std::string& root) {
   return join_path(root, "include/hip/hip_runtime.h");
 }
+
+bool is_wheel_root(const std::string& root) { return file_name_of(root).starts_with("_rocm_sdk_"); }
 
 bool holds_device_libraries(Survey& survey, const std::string& folder) {
   return survey.has_file(join_path(folder, "ocml.bc")) ||
@@ -192,6 +237,8 @@ LlvmPlaces locate_llvms(Survey& survey, const Wishes& wishes, const Sdk& sdk) {
                       ? fmt::format("pass --llvm-path={}", parent(named))
                       : "name the folder above bin, such as /usr/lib/llvm-19 or /opt/rocm/llvm");
   }
+  const std::string& folder = wishes.clang_folder;
+  if (!folder.empty() && wishes.options.rocm_path.empty()) return llvm_of_variable(survey, folder);
   if (!sdk.root.empty()) {
     for (const std::string& root : bundled_llvm_roots(sdk.root)) add_llvm(survey, places, root);
     if (places.found.empty() && !is_system_prefix(sdk.root)) {
@@ -200,6 +247,9 @@ LlvmPlaces locate_llvms(Survey& survey, const Wishes& wishes, const Sdk& sdk) {
       }
     }
     if (!places.found.empty()) return places;
+  }
+  if (!folder.empty() && survey.has_file(join_path(folder, "clang"))) {
+    return llvm_of_variable(survey, folder);
   }
   add_llvms_on_path(survey, wishes, places);
   for (const char* prefix : {"/usr", "/usr/local"}) {

@@ -26,6 +26,8 @@ struct LlvmPlace {
   std::string clang;
   // The user has put it on PATH.
   bool preferred = false;
+  // HIP_CLANG_PATH names it.
+  bool from_variable = false;
 };
 
 struct LlvmPlaces {
@@ -34,6 +36,8 @@ struct LlvmPlaces {
 };
 
 std::string hip_header_of(const std::string& root);
+// Whether `root` is the folder of one of TheRock's Python packages.
+bool is_wheel_root(const std::string& root);
 // Whether `folder` holds device libraries, by their present or their old names.
 bool holds_device_libraries(Survey& survey, const std::string& folder);
 // The folders under `root` that may hold host libraries.
@@ -42,7 +46,7 @@ Strings library_folders(Survey& survey, const std::string& root);
 Strings roots_around(const std::string& llvm_root);
 
 Sdk locate_sdk(Survey& survey, const Wishes& wishes);
-// Throws a Failure when --llvm-path holds no clang.
+// Throws a Failure when --llvm-path or HIP_CLANG_PATH holds no clang.
 LlvmPlaces locate_llvms(Survey& survey, const Wishes& wishes, const Sdk& sdk);
 // In the order to try them.
 Strings device_library_places(Survey& survey, const Wishes& wishes, const Sdk& sdk,

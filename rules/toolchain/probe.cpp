@@ -101,6 +101,19 @@ Strings include_dirs_in(std::string_view output) {
   return folders;
 }
 
+Strings absent_include_dirs_in(std::string_view output) {
+  Strings folders;
+  for (const std::string& line : split(output, "\n")) {
+    const std::string_view rest = text_after(line, "ignoring nonexistent directory \"");
+    if (!rest.empty()) append_new(folders, std::string(rest.substr(0, rest.size() - 1)));
+  }
+  return folders;
+}
+
+std::string gcc_installation_in(std::string_view output) {
+  return std::string(text_after(output, "\nSelected GCC installation: "));
+}
+
 std::vector<Strings> front_end_commands(std::string_view output) {
   std::vector<Strings> commands;
   for (const std::string& line : split(output, "\n")) {

@@ -37,6 +37,10 @@ std::string version_text(const Version& version);
 Strings undefined_symbols_in(const std::string& module);
 // The real paths of the search list that `clang -v` prints.
 Strings include_dirs_in(std::string_view output);
+// The folders that it leaves out of that list because they do not exist.
+Strings absent_include_dirs_in(std::string_view output);
+// The GCC whose C++ library `clang -v` says that it takes; "" when there is none.
+std::string gcc_installation_in(std::string_view output);
 // The `-cc1` command lines that `clang -v` or `clang -###` prints.
 std::vector<Strings> front_end_commands(std::string_view output);
 // The configuration files that the same output names.

@@ -7,6 +7,7 @@
 #include "rules/system/files.h"
 #include "rules/system/paths.h"
 #include "rules/system/process.h"
+#include "rules/toolchain/configuration.h"
 #include "rules/toolchain/probe.h"
 
 namespace kgen {
@@ -95,12 +96,19 @@ void watch_programs(Survey& survey, const Compiler& compiler, Programs& programs
     const std::string& real = is_clang ? compiler.real_program : program.path;
     Strings files = shared_libraries_of(real);
     append(files, {program.path, real});
-    if (is_clang) append(files, compiler.configuration_files);
+    if (is_clang) append(files, survey_configuration_files(survey, compiler));
     for (const std::string& file : files) {
       program.identity = hash_of(to_hex(survey.watch(file)), program.identity);
       program.release = release_of(file, program.release);
     }
   }
+}
+
+void watch_gcc(Survey& survey, const std::string& installation) {
+  if (installation.empty()) return;
+  const std::string versions(parent_of(real_path(installation)));
+  survey.matches(versions, "*");
+  survey.watch(versions);
 }
 
 }  // namespace kgen

@@ -18,5 +18,7 @@ Programs locate_programs(Survey& survey, const ToolchainOptions& options, const 
 
 // Watches the programs and their shared libraries, and fills in the identities.
 void watch_programs(Survey& survey, const Compiler& compiler, Programs& programs);
+// Notices a newer GCC beside `installation`, which may be empty: clang takes its C++ library.
+void watch_gcc(Survey& survey, const std::string& installation);
 
 }  // namespace kgen

@@ -100,11 +100,14 @@ struct Toolchain {
   int default_code_object_version = 0;
   DeviceLibraries device_libraries;
   HipSdk hip;
-  // The folders that a HIP compile (or else a C++ one) searches for <headers>, in order; real
-  // paths.
+  // The sets of a project's own flags, such as --sysroot, under which the HIP headers were tried.
+  std::vector<Strings> project_flags;
+  // The folders that a HIP compile (or else a C++ one) searches for <headers>, in order, under
+  // each of those sets in turn; real paths.
   Strings system_include_dirs;
   // The first front-end option of a HIP compile that the driver's configuration files add, remove
-  // or change, apart from search folders. Empty when there is none.
+  // or change, apart from search folders; or else of code generation from IR. Empty when there is
+  // none.
   std::string configured_flag;
   // Every file and folder whose date changes when any of the above does.
   Strings watched;
@@ -112,8 +115,10 @@ struct Toolchain {
   Strings pinned_arguments;
   // How each part was chosen and what was passed over, a sentence each.
   Strings reasons;
-  // The result holds for as long as these do. Empty when it must not be remembered.
+  // The result holds for as long as these do. Empty when there is no compiler.
   std::vector<Observation> observations;
+  // False when a problem may go away with no change to anything that was observed.
+  bool conclusive = true;
 
   bool operator==(const Toolchain&) const = default;
 

@@ -45,17 +45,13 @@ Tool tool_named(const std::string& name) {
                 guess.empty() ? "the tools are " + join(names, ", ") : guess);
 }
 
-// clang and lld act on the name that they are called by.
-std::string with_plain_name(Tool tool, const std::string& path) {
+// lld acts on the name that it is called by. So does clang, but only to choose its configuration
+// file, since every step states its language.
+std::string with_working_name(Tool tool, const std::string& path) {
   const std::string name(file_name_of(path));
-  std::string plain = name;
-  if (tool == Tool::lld && matches_pattern("lld*", name)) plain = "ld." + name;
-  if (tool == Tool::clang) plain = replace_all(name, "clang++", "clang");
-  std::string sibling = join_path(parent_of(path), plain);
-  if (is_file(sibling) && real_path(sibling) == real_path(path)) return sibling;
-  if (tool != Tool::clang) return path;
-  throw Failure(fmt::format("--tool clang={} would compile C as C++", path),
-                "name the plain driver, 'clang'");
+  if (tool != Tool::lld || !name.starts_with("lld")) return path;
+  std::string sibling = join_path(parent_of(path), "ld." + name);
+  return is_file(sibling) && real_path(sibling) == real_path(path) ? sibling : path;
 }
 
 void read_tool(const std::string& text, ToolchainOptions& options) {
@@ -73,7 +69,7 @@ void read_tool(const std::string& text, ToolchainOptions& options) {
                   "correct the path, or make the file executable");
   }
   options.tools.at(static_cast<size_t>(tool)) =
-      with_plain_name(tool, contains(path, "/") ? wished_path(path) : *found);
+      with_working_name(tool, contains(path, "/") ? wished_path(path) : *found);
 }
 
 }  // namespace
@@ -95,7 +91,8 @@ Hash pinned_key(const Strings& arguments) { return hash_of(arguments); }
 Hash Wishes::key() const {
   const Hash given = pinned_key(options.arguments());
   if (pinned) return given;
-  const Strings variables{rocm_path, hip_path, device_lib_path, conda_prefix, library_path};
+  const Strings variables{rocm_path,       hip_path,     clang_folder,
+                          device_lib_path, conda_prefix, library_path};
   return hash_of(path, hash_of(variables, given));
 }
 
@@ -111,11 +108,16 @@ Wishes read_wishes(const ToolchainRequest& request) {
     wishes.rocm_path = folder_variable("ROCM_PATH");
     wishes.hip_path = folder_variable("HIP_PATH");
   }
+  // Beside --rocm-path these are last resorts, and may well be left over from another SDK.
+  const auto fallback_folder = [&](const char* name) {
+    return request.rocm_path.empty() ? folder_variable(name)
+                                     : wished_path(environment_variable(name));
+  };
   if (request.device_lib_path.empty()) {
-    // Beside --rocm-path it is a last resort, and may well be left over from another SDK.
-    wishes.device_lib_path = request.rocm_path.empty()
-                                 ? folder_variable("HIP_DEVICE_LIB_PATH")
-                                 : wished_path(environment_variable("HIP_DEVICE_LIB_PATH"));
+    wishes.device_lib_path = fallback_folder("HIP_DEVICE_LIB_PATH");
+  }
+  if (request.llvm_path.empty() && wishes.options.tool(Tool::clang).empty()) {
+    wishes.clang_folder = fallback_folder("HIP_CLANG_PATH");
   }
   wishes.conda_prefix = wished_path(environment_variable("CONDA_PREFIX"));
   wishes.library_path = environment_variable("LD_LIBRARY_PATH");

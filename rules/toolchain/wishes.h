@@ -25,6 +25,7 @@ struct Wishes {
   // The rest is the environment, and is empty when pinned.
   std::string rocm_path;
   std::string hip_path;
+  std::string clang_folder;
   std::string device_lib_path;
   std::string conda_prefix;
   std::string library_path;

@@ -120,8 +120,8 @@ TEST_CASE("an option or variable that names nothing is refused") {
   CHECK(contains(refusal_of({.tools = {"opt"}}), "NAME=PATH"));
   CHECK(contains(refusal_of({.tools = {"llvm-lnk=/bin/sh"}}), "did you mean 'llvm-link'"));
   CHECK(contains(refusal_of({.tools = {"clang=" + absent}}), "names no program"));
-  tree.link("clang++", llvm_folder(19) + "/bin/clang");
-  CHECK(contains(refusal_of({.tools = {"clang=" + tree.path("clang++")}}), "plain driver"));
+  tree.set_variable("HIP_CLANG_PATH", llvm_folder(19));
+  CHECK(contains(refusal_of({}), "which holds no clang"));
   tree.set_variable("ROCM_PATH", absent);
   CHECK(contains(refusal_of({}), "ROCM_PATH names"));
 }

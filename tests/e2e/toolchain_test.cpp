@@ -72,6 +72,47 @@ TEST_CASE("TheRock, found through amdclang on PATH") {
   tree.check_hip(found, "gfx942");
 }
 
+TEST_CASE("TheRock's wheels, found through the script that pip puts on PATH") {
+  SdkTree tree;
+  const std::string core = "env/lib/python3.12/site-packages/_rocm_sdk_core";
+  tree.add_llvm(core + "/lib/llvm", 22);
+  tree.add_hip(core, 6);
+  tree.add_libraries(core + "/lib/llvm/amdgcn/bitcode", new_libraries());
+  tree.write(core + "/lib/libamdhip64.so.7", "");
+  tree.write_program("env/bin/amdclang", "#!/usr/bin/python3\nimport rocm_sdk_core._cli\n");
+  tree.set_variable("PATH", tree.path("env/bin") + ":/usr/bin");
+  const ToolchainRequest request{.cache_folders = {tree.path("cache")}};
+
+  const Toolchain found = find_toolchain(request);
+  CHECK(found.llvm_root == tree.path(core + "/lib/llvm"));
+  CHECK(found.hip.root == tree.path(core));
+  CHECK(found.hip.runtime == tree.path(core + "/lib/libamdhip64.so.7"));
+  tree.check_hip(found, "gfx942");
+
+  remember_toolchain(request, found);
+  const std::string devel = "env/lib/python3.12/site-packages/_rocm_sdk_devel";
+  tree.add_hip(devel, 6);
+  tree.link(devel + "/lib/llvm", "../../_rocm_sdk_core/lib/llvm");
+  CHECK(find_toolchain(request).hip.root == tree.path(devel));
+}
+
+TEST_CASE("Spack, where each part has a prefix of its own and a variable names it") {
+  SdkTree tree;
+  tree.add_llvm("llvm-amdgpu-abc", 22);
+  tree.add_libraries("llvm-amdgpu-abc/amdgcn/bitcode", new_libraries());
+  tree.add_hip("hip-def", 6);
+  tree.set_variable("ROCM_PATH", tree.path("hip-def"));
+  tree.set_variable("HIP_CLANG_PATH", tree.path("llvm-amdgpu-abc/bin"));
+
+  const Toolchain found = find_toolchain({});
+  CHECK(found.llvm_root == tree.path("llvm-amdgpu-abc"));
+  CHECK(contains(join(found.reasons, "\n"), "from HIP_CLANG_PATH"));
+  tree.check_hip(found, "gfx942");
+
+  tree.add_llvm("other/llvm", 19);
+  CHECK(find_toolchain({.rocm_path = tree.path("other")}).llvm_root == tree.path("other/llvm"));
+}
+
 TEST_CASE("Debian: an LLVM without lld or in need of a mend loses to an older one") {
   const SdkTree tree;
   for (const int version : {16, 19, 22}) {

@@ -43,7 +43,8 @@ std::string text_of(const std::optional<Problem>& problem) {
 }
 
 SdkTree::SdkTree() {
-  for (const char* name : {"ROCM_PATH", "HIP_PATH", "HIP_DEVICE_LIB_PATH", "CONDA_PREFIX"}) {
+  for (const char* name :
+       {"ROCM_PATH", "HIP_PATH", "HIP_CLANG_PATH", "HIP_DEVICE_LIB_PATH", "CONDA_PREFIX"}) {
     set_variable(name, std::nullopt);
   }
   set_variable("PATH", "/usr/bin:/bin");
