@@ -1,6 +1,7 @@
 #include "generator/pch/preprocessed.h"
 
 #include <numeric>
+#include <span>
 #include <unordered_set>
 
 #include "generator/pch/location.h"
@@ -42,6 +43,19 @@ std::string unescaped(std::string_view text) {
     }
   }
   return name;
+}
+
+// How the line changes the depth of the stack of diagnostic states.
+int pushes(const Line& line) {
+  if (line.kind != Kind::code || !line.text.starts_with("#pragma ")) return 0;
+  return line.text.ends_with(" diagnostic push")  ? 1
+         : line.text.ends_with(" diagnostic pop") ? -1
+                                                  : 0;
+}
+
+bool pops_more_than_it_pushes(std::span<const Line> lines) {
+  int depth = 0;
+  return std::ranges::any_of(lines, [&](const Line& line) { return (depth += pushes(line)) < 0; });
 }
 
 class Digest {
@@ -157,8 +171,9 @@ std::optional<Hash> Preprocessed::digest_of_opening(const std::set<std::string>&
   bool has_other_toolchain_code = false;
   // How many of `headers` are open.
   size_t depth = 0;
-  for (const Line& line : lines_) {
-    if (unread.empty() && depth == 0) break;
+  std::span<const Line> rest = lines_;
+  for (; !rest.empty() && (!unread.empty() || depth > 0); rest = rest.subspan(1)) {
+    const Line& line = rest.front();
     if (line.kind == Kind::enter) {
       const bool is_wanted = headers.contains(line.file->name);
       if (!is_wanted && depth > 0) return std::nullopt;
@@ -178,7 +193,7 @@ std::optional<Hash> Preprocessed::digest_of_opening(const std::set<std::string>&
   }
   const auto is_set_again = [&](std::string_view name) { return digest.sets(name); };
   if (!unread.empty() || std::ranges::any_of(early_macros, is_set_again) ||
-      (has_other_toolchain_code && digest.has_project_lines())) {
+      (has_other_toolchain_code && digest.has_project_lines()) || pops_more_than_it_pushes(rest)) {
     return std::nullopt;
   }
   return digest.finish();

@@ -53,7 +53,8 @@ class Preprocessed {
   // change places without changing it.
   Hash digest() const;
   // The same for the opening of a source, as far as it takes to read `headers`. Nothing if other
-  // code comes between them, or if they define or undefine a macro that the source set before.
+  // code comes between them, if they define or undefine a macro that the source set before, or if
+  // the source pops what they pushed.
   std::optional<Hash> digest_of_opening(const std::set<std::string>& headers,
                                         const Strings& defined_before) const;
 

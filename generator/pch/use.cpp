@@ -44,7 +44,6 @@ class HeaderChooser {
  private:
   // Under equal flags, the preprocessor has answered for these lines when the header was built.
   bool has_the_same_includes(const PrecompiledFacts& facts) const {
-    if (facts.headers.empty()) return true;
     if (!facts.is_toolchain_only) return false;
     Strings written;
     for (const std::string& operand : opening_.operands) {
@@ -99,9 +98,14 @@ bool compile_with_precompiled(StepRun& step, Strings command) {
   const std::string header = fitting_precompiled(step);
   if (header.empty()) return false;
   const Strings environment = prepare_for_precompiled(command, header);
+  // HIP's headers leave a `#pragma diagnostic push` open, which is not saved. This shows a `pop`.
+  command.emplace_back("-Wunknown-pragmas");
   // A message about a precompiled file would name another chain of includes.
   const ProcessResult result = run_here(step, command, environment, own_folder);
-  if (!result.ok() || contains(result.output, own_folder)) return false;
+  if (!result.ok() || contains(result.output, own_folder) ||
+      contains(result.output, "-Wunknown-pragmas")) {
+    return false;
+  }
   pass_on(step, result);
   step.record.precompiled = header;
   return true;

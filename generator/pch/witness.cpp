@@ -30,8 +30,6 @@ __attribute__((host, device)) float kgen_code(float kgen_x) {
   return kgen_x * kgen_x + kgen_x / 3 + kgen_name(&kgen_lambda) +
          kgen_name(static_cast<decltype(kgen_unnamed)*>(nullptr));
 }
-#pragma clang diagnostic warning "-Wunknown-pragmas"
-#pragma clang diagnostic pop
 #pragma clang diagnostic warning "-Wmacro-redefined"
 #pragma clang diagnostic warning "-Wignored-pragmas"
 #pragma clang diagnostic warning "-W#warnings"
@@ -92,6 +90,12 @@ Strings warnings_of(const Trial& trial) {
   return lines;
 }
 
+std::optional<std::string> first_difference(const Strings& plain, const Strings& precompiled) {
+  const auto [left, right] = std::ranges::mismatch(plain, precompiled);
+  if (left != plain.end()) return *left;
+  return right != precompiled.end() ? std::optional(*right) : std::nullopt;
+}
+
 class Witness {
  public:
   Witness(StepRun& step, const PrecompiledFacts& facts, const Preprocessed& text)
@@ -103,7 +107,8 @@ class Witness {
     if (!pushed) return "a macro names what '#pragma push_macro' saves";
     start_ = prefix_text(facts_.headers).append(state_probes).append(macro_probes(text_, *pushed));
     start_ += call_support;
-    if (!facts_.is_toolchain_only && !list_functions()) return "a function in it has an error";
+    if (!text_.project_headers().empty() && !list_functions())
+      return "a function in it has an error";
 
     const Trial precompiled = compile_with_valid_calls();
     const Trial plain = compile("");
@@ -112,9 +117,12 @@ class Witness {
       if (!warning.starts_with(plain.source)) return "it can draw " + plain_spelling(warning);
     }
     if (!plain.output || !precompiled.output) return "its witness does not compile";
-    if (warnings != warnings_of(precompiled)) return "macros or diagnostics would differ";
-    if (comparable_lines(*plain.output) != comparable_lines(*precompiled.output)) {
-      return "the code would differ";
+    if (const auto line = first_difference(warnings, warnings_of(precompiled))) {
+      return "macros or diagnostics would differ, at" + line->substr(line->find(": ") + 1);
+    }
+    if (const auto line = first_difference(comparable_lines(*plain.output),
+                                           comparable_lines(*precompiled.output))) {
+      return "the code would differ, at " + *line;
     }
     const std::set<std::string> called = defined_functions(*plain.output);
     for (const std::string& name : functions_) {
