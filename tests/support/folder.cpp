@@ -71,7 +71,10 @@ void Folder::rename(std::string_view from, std::string_view to) const {
 }
 
 ProcessResult Folder::run(const Strings& argv, const Strings& environment) const {
-  return run_process(argv, {.folder = root_, .environment = environment});
+  // A tool that reads freed memory then reads garbage every time.
+  Strings variables{"GLIBC_TUNABLES=glibc.malloc.tcache_count=0", "MALLOC_PERTURB_=165"};
+  append(variables, environment);
+  return run_process(argv, {.folder = root_, .environment = variables});
 }
 
 std::string Folder::must(const Strings& argv, const Strings& environment) const {
