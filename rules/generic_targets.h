@@ -12,6 +12,7 @@ struct GenericTarget {
 };
 
 const std::vector<GenericTarget>& generic_targets();
+bool is_known_generic_target(std::string_view name);
 // "" for a chip that no known generic target covers.
 std::string_view generic_target_of(std::string_view chip);
 

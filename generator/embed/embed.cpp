@@ -118,6 +118,15 @@ void check_array_names(const EmbedSpec& spec) {
   }
 }
 
+void check_findable(const EmbeddedFile& file) {
+  if (file.target_id.empty()) return;
+  const TargetId id = TargetId::parse(file.target_id);
+  if (!id.is_generic() || is_known_generic_target(id.chip)) return;
+  throw Failure(fmt::format("kgen does not know which chips run {}, so no device would find '{}'",
+                            id.chip, file.name),
+                "build for the chips themselves, embed a bundle, or use a newer kgen");
+}
+
 void append_storage(std::string& code, const std::string& name, std::string_view content) {
   const size_t units = (content.size() + c_unit_size - 1) / c_unit_size + 1;
   code += fmt::format(
@@ -234,6 +243,7 @@ void check_embed_spec(const EmbedSpec& spec) {
   }
   std::set<std::string_view> names;
   for (const EmbeddedFile& file : spec.files) {
+    check_findable(file);
     if (!names.insert(file.name).second) {
       throw Failure(fmt::format("two embedded files are called '{}'", file.name),
                     "give one of them another `output`");

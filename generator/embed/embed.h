@@ -28,7 +28,8 @@ struct EmbedSpec {
   std::vector<EmbeddedFile> files;
 };
 
-// Throws the Failure that writing would for a name that C cannot take. Reads no file.
+// Throws the Failure that writing would for a name that C cannot take, or for a generic target
+// whose chips are unknown. Reads no file.
 void check_embed_spec(const EmbedSpec& spec);
 
 // Both leave an equal file untouched, so their step needs `restat`.

@@ -35,6 +35,12 @@ ArchTable::ArchTable(const Values& top, std::vector<Value> features, const Toolc
     if (!lowercase(rule.name).ends_with("-generic")) {
       diagnostics.error(rule.name_where, fmt::format("'{}' is not a generic target", rule.name),
                         "fold onto a target such as gfx11-generic");
+    } else if (!is_known_generic_target(lowercase(rule.name))) {
+      Strings known;
+      for (const GenericTarget& generic : generic_targets()) known.emplace_back(generic.name);
+      diagnostics.error(rule.name_where,
+                        fmt::format("kgen does not know which chips run '{}'", rule.name),
+                        choice_hint(lowercase(rule.name), known, "it knows"));
     }
     check_pattern(rule);
   }
@@ -102,7 +108,7 @@ TargetId ArchTable::checked_id(const Value& name) const {
     Strings known = family_names();
     for (const Chip& other : toolchain_.chips) known.push_back(other.name);
     std::string hint = choice_hint(id.chip, known, "it knows");
-    if (!generic_target_of(id.chip).empty() || id.is_generic()) {
+    if (!generic_target_of(id.chip).empty() || is_known_generic_target(id.chip)) {
       hint = "choose a toolchain that has it, with --rocm-path or --llvm-path";
     }
     if (id.chip == "native") hint = "pass --arch native on the command line";
@@ -135,7 +141,7 @@ TargetId ArchTable::folded(const TargetId& id) const {
         } catch (const Failure& failure) {
           diagnostics_.error(rule.name_where, failure.what(), failure.hint);
         }
-      } else if (!is_pattern(member.text)) {
+      } else if (!is_pattern(member.text) && is_known_generic_target(generic)) {
         diagnostics_.error(rule.where, fmt::format("{} code does not run on {}", generic, id.chip),
                            fmt::format("take {} out of this fold", id.chip));
       }
@@ -205,7 +211,7 @@ void ArchTable::check_pattern(const Value& pattern) const {
   const bool known = is_pattern(chip)
                          ? chip.starts_with("gfx") || chip.starts_with('*')
                          : toolchain_.find_chip(chip) != nullptr ||
-                               !generic_target_of(chip).empty() || chip.ends_with("-generic") ||
+                               !generic_target_of(chip).empty() || is_known_generic_target(chip) ||
                                std::ranges::any_of(top_.items, is_listed);
   if (!known) {
     Strings names = family_names();
