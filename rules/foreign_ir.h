@@ -9,7 +9,10 @@
 namespace kgen {
 
 struct ForeignIr {
+  // Those that its functions name.
   Strings chips;
+  // The chip that its triple names, or the generic target whose chips it may be built for.
+  std::string triple_target;
   // As IR spells them: 500 for version 5.
   Strings code_object_versions;
 
