@@ -12,7 +12,7 @@ namespace kgen {
 namespace {
 
 // Raise the number when Toolchain's fields, or what a probe concludes, change.
-constexpr std::string_view format = "toolchain 5, kgen " KGEN_VERSION;
+constexpr std::string_view format = "toolchain 6, kgen " KGEN_VERSION;
 
 // A structured binding stops compiling when its struct gains a field, so none can be forgotten.
 void fields(auto& stream, Problem& value) {

@@ -26,10 +26,13 @@ __attribute__((device, used)) float trial(float x) {
 }
 )";
 
-// Libraries that LLVM 22 no longer links, each with the symbol that older SDKs need of it. Without
-// `daz_opt`, the maths library is right whether denormals are flushed or not.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 2> dropped_libraries{
-    {{"hip", "__atomic_work_item_fence"}, {"oclc_daz_opt_off", "__oclc_daz_opt"}}};
+// Libraries that LLVM 22 or 23 no longer links, each with the symbol that older SDKs need of it.
+// With these settings the maths library is right under any flags: whether denormals are flushed or
+// not, and however exact a square root must be.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 3> dropped_libraries{
+    {{"hip", "__atomic_work_item_fence"},
+     {"oclc_daz_opt_off", "__oclc_daz_opt"},
+     {"oclc_correctly_rounded_sqrt_on", "__oclc_correctly_rounded_sqrt32"}}};
 
 // "" when the folder has no such library, by its present or its old name.
 std::string library_file(const std::string& folder, std::string_view name) {

@@ -42,6 +42,25 @@ TEST_CASE("the macro and the libraries that LLVM 22 dropped are supplied to HIP 
   }
 }
 
+TEST_CASE("the square root's control library is supplied to a driver that leaves it out") {
+  const SdkTree tree;
+  // The list that LLVM 23 links for the trial.
+  std::string script = "#!/bin/sh\nexec " + llvm_folder(22) + "/bin/clang -Qunused-arguments";
+  for (const char* name :
+       {"ocml", "ockl", "oclc_unsafe_math_off", "oclc_finite_only_off", "oclc_wavefrontsize64_on",
+        "oclc_isa_version_90a", "oclc_abi_version_600"}) {
+    script.append(" --hip-device-lib=").append(name).append(".bc");
+  }
+  tree.write_program("cc", script + " \"$@\"\n");
+  tree.add_hip("sdk", 6);
+  const Toolchain found = find_toolchain({.rocm_path = tree.path("sdk"),
+                                          .device_lib_path = new_libraries(),
+                                          .tools = {"clang=" + tree.path("cc")}});
+  CHECK(text_of(found.device_libraries.problem) == "");
+  CHECK(has(found.device_libraries.flags, new_libraries() + "/oclc_correctly_rounded_sqrt_on.bc"));
+  tree.check_hip(found, "gfx90a");
+}
+
 TEST_CASE("bitcode newer than the compiler is explained, and HIP stays usable without it") {
   const SdkTree tree;
   const Toolchain found =
