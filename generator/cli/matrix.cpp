@@ -77,16 +77,35 @@ std::string as_json(const std::vector<MatrixRow>& rows, bool for_github) {
   return fmt::format("{{\"{}\": [{}]}}\n", for_github ? "include" : "jobs", join(objects, ", "));
 }
 
+// GitLab names a job `JOB: [VALUE, ...]`, and makes no pipeline if that passes 255 characters.
+bool fits_gitlab_name(const MatrixRow& row) {
+  constexpr size_t longest_name = 255;
+  constexpr size_t room_for_job = 32;
+  return fmt::format(": [{}, {}, {}, {}]", row.name, row.arch, row.variant, row.goals).size() <=
+         longest_name - room_for_job;
+}
+
 // Two hidden jobs for a child pipeline to extend.
-std::string as_gitlab(const std::vector<MatrixRow>& rows) {
+std::string as_gitlab(std::vector<MatrixRow> rows) {
   std::string text = ".kgen-jobs:\n  parallel:\n    matrix:\n";
   Strings variants;
-  for (const MatrixRow& row : rows) {
+  Strings long_lists;
+  for (MatrixRow& row : rows) {
+    if (!fits_gitlab_name(row)) {
+      const std::string variable = fmt::format("KGEN_ARCH_{}", long_lists.size() + 1);
+      long_lists.push_back(fmt::format("    {}: {}\n", variable, in_quotes(row.arch)));
+      row.arch = "$" + variable;
+    }
+    if (!fits_gitlab_name(row)) {
+      throw Failure(fmt::format("the name of the job '{}' is too long for GitLab", row.name),
+                    "shorten the name of its family or variant");
+    }
     text += fmt::format(
         "      - {{KGEN_NAME: {}, KGEN_ARCH: {}, KGEN_VARIANT: {}, KGEN_GOALS: {}}}\n",
         in_quotes(row.name), in_quotes(row.arch), in_quotes(row.variant), in_quotes(row.goals));
     append_new(variants, in_quotes(row.variant));
   }
+  if (!long_lists.empty()) text += "  variables:\n" + join(long_lists, "");
   return text +
          fmt::format(".kgen-variants:\n  parallel:\n    matrix:\n      - KGEN_VARIANT: [{}]\n",
                      join(variants, ", "));

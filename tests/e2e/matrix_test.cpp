@@ -26,6 +26,31 @@ class Planned : public Workspace {
     write(".matrix", try_matrix(arguments).output);
     return split(must({"jq", "-r", ".jobs[] | [" + filter + "] | join(\" \")", ".matrix"}), "\n");
   }
+
+  // Runs the example's scripts in order, with GitLab's limit on names and its expansion of values.
+  void run_gitlab_pipeline(const std::string& matrix_options = {}) const {
+    copy_example("ci");
+    write("gitlab.yml",
+          replace_all(read("gitlab.yml"), "kgen matrix", "kgen matrix " + matrix_options));
+    write("runner.py", R"(import itertools, os, string, subprocess, yaml
+
+def run(job: dict, variables: dict) -> None:
+    subprocess.run(["sh", "-ec", "\n".join(job["script"])], env=os.environ | variables, check=True)
+
+run(yaml.safe_load(open("gitlab.yml"))["plan"], {})
+pipeline = yaml.safe_load(open("pipeline.yml"))
+for stage in pipeline["stages"]:
+    hidden = pipeline[pipeline[stage]["extends"]]
+    for row in hidden["parallel"]["matrix"]:
+        axes = [value if isinstance(value, list) else [value] for value in row.values()]
+        for values in itertools.product(*axes):
+            assert len(f"{stage}: [{', '.join(values)}]") <= 255
+            expanded = [string.Template(v).substitute(hidden.get("variables", {})) for v in values]
+            run(pipeline[stage], dict(zip(row, expanded)))
+)");
+    must({"/usr/bin/python3", "runner.py"},
+         {"PATH=" + binary_dir() + ":" + environment_variable("PATH"), "ROCM_PATH"});
+  }
 };
 
 constexpr std::string_view one_target = "targets:\n  k: {kind: code_object, sources: a.c}\n";
@@ -108,23 +133,35 @@ variants: {fast: {}, paged: {features: xnack+}}
 targets:
   k: {kind: bundle, sources: a.c}
 )");
-  project.copy_example("ci");
-  project.write("runner.py", R"(import itertools, os, subprocess, yaml
-
-def run(job: dict, variables: dict) -> None:
-    subprocess.run(["sh", "-ec", "\n".join(job["script"])], env=os.environ | variables, check=True)
-
-run(yaml.safe_load(open("gitlab.yml"))["plan"], {})
-pipeline = yaml.safe_load(open("pipeline.yml"))
-for stage in pipeline["stages"]:
-    for row in pipeline[pipeline[stage]["extends"]]["parallel"]["matrix"]:
-        axes = [value if isinstance(value, list) else [value] for value in row.values()]
-        for values in itertools.product(*axes):
-            run(pipeline[stage], dict(zip(row, values)))
-)");
-  project.must({"/usr/bin/python3", "runner.py"},
-               {"PATH=" + binary_dir() + ":" + environment_variable("PATH"), "ROCM_PATH"});
+  project.run_gitlab_pipeline();
   CHECK(project.bundle_ids("out/k.hipfb") == Strings{"gfx906:xnack+", "gfx90a:xnack+"});
+}
+
+TEST_CASE("a long list of architectures stays out of a GitLab job's name") {
+  Strings archs;
+  for (const char* chip : {"gfx906", "gfx908", "gfx90a"}) {
+    for (const char* features : {"+:xnack+", "+:xnack-", "-:xnack+", "-:xnack-"}) {
+      archs.push_back(fmt::format("{}:sramecc{}", chip, features));
+    }
+  }
+  const Planned project(fmt::format("archs: [{}]\ntargets:\n  k: {{kind: bundle, sources: a.c}}\n",
+                                    join(archs, ", ")));
+  project.run_gitlab_pipeline("--shards 1");
+  CHECK(project.bundle_ids("out/k.hipfb") == archs);
+
+  const Planned wordy(
+      fmt::format("archs: gfx90a\nvariants: {{{}: {{}}}}\n{}", std::string(120, 'v'), one_target));
+  CHECK_HAS(wordy.try_matrix({"--format", "gitlab"}).output, "too long for GitLab");
+}
+
+TEST_CASE("parts join after losing their modes and dates, as in a GitHub artifact") {
+  const Planned project("archs: gfx90a\ntargets:\n  k: {kind: bundle, sources: a.c}\n");
+  project.generate({"-B", "job"});
+  project.build({"-C", "job", "kgen-parts"});
+  project.must({"sh", "-ec", "mkdir jobs; cp -r --no-preserve=all job jobs; rm -r job"});
+  project.generate({"--join", "jobs/job"});
+  CHECK(starting_with(project.build(), "C ").empty());
+  CHECK(project.bundle_ids("out/k.hipfb") == Strings{"gfx90a"});
 }
 
 }  // namespace kgen::test
