@@ -152,8 +152,8 @@ std::string ElfFile::with_section(std::string_view name, std::string_view conten
   for (Elf64_Shdr& section : sections) {
     if (section.sh_type != SHT_NULL) by_offset.push_back(&section);
   }
-  std::ranges::stable_sort(by_offset, {}, [&](const Elf64_Shdr* section) {
-    return std::pair(section->sh_offset, !content_of(*section).empty());
+  std::ranges::sort(by_offset, {}, [&](const Elf64_Shdr* section) {
+    return std::tuple(section->sh_offset, !content_of(*section).empty(), section);
   });
   std::string bytes(sizeof header_, '\0');
   const auto align = [&](size_t alignment) {

@@ -33,6 +33,15 @@ foreach(suite unit e2e)
   endforeach()
 endforeach()
 
+add_library(stand_in_runtime STATIC field/stand_in_runtime.cpp)
+target_compile_options(stand_in_runtime PRIVATE -O0)
+add_dependencies(e2e_tests stand_in_runtime)
+
+add_test(NAME hazards COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/hazards/run
+  --kgen $<TARGET_FILE:kgen> --sdk ${KGEN_TEST_SDK} --count 40 -j 1)
+set_tests_properties(hazards PROPERTIES
+  ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache;PYTHONDONTWRITEBYTECODE=1")
+
 # The longest test starts first.
 if(TEST e2e.cmake_fetch)
   set_tests_properties(e2e.cmake_fetch PROPERTIES COST 1000)

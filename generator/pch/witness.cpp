@@ -30,6 +30,7 @@ __attribute__((host, device)) float kgen_code(float kgen_x) {
   return kgen_x * kgen_x + kgen_x / 3 + kgen_name(&kgen_lambda) +
          kgen_name(static_cast<decltype(kgen_unnamed)*>(nullptr));
 }
+#pragma clang diagnostic push
 #pragma clang diagnostic warning "-Wmacro-redefined"
 #pragma clang diagnostic warning "-Wignored-pragmas"
 #pragma clang diagnostic warning "-W#warnings"
@@ -158,6 +159,8 @@ class Witness {
       }
       source += '\n';
     }
+    // The state at the end decides which warnings clang looks for there.
+    source += "#pragma clang diagnostic pop\n";
     return try_source(step_, source, to_ir(), precompiled);
   }
 

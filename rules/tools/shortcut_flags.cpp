@@ -21,9 +21,9 @@ constexpr auto table = std::to_array<AllowedFlags>({
      "-mavx2 "
      "-mfma -msse4.2"},
     {Shortcut::split,
-     "-D*NAME=1 -U*NAME -I*. -isystem*. -isystem+*. -iquote*. -iquote+*. -idirafter*. "
-     "-idirafter+*. "
-     "--include-directory=*. -include+*stddef.h -std=*c++20 -nogpuinc -nogpulib -pthread"},
+     "-D*NAME=1 -U*NAME -I*. -isystem*. -isystem|*. -iquote*. -iquote|*. -idirafter*. "
+     "-idirafter|*. "
+     "--include-directory=*. -include|*stddef.h -std=*c++20 -nogpuinc -nogpulib -pthread"},
     {Shortcut::split,
      "-O0 -O1 -O2 -O3 -Os -Oz -g0 -fPIC -fpic -fexceptions -fno-exceptions -frtti -fno-rtti "
      "-fvisibility=*default -fvisibility-inlines-hidden -fstrict-aliasing -fno-strict-aliasing "
@@ -35,9 +35,9 @@ constexpr auto table = std::to_array<AllowedFlags>({
      "-fno-offload-uniform-block --gpu-max-threads-per-block=*256 -fgpu-default-stream=*per-thread "
      "-mwavefrontsize64 -mno-wavefrontsize64 -mcumode -mno-cumode"},
     {Shortcut::split,
-     "-mllvm+-amdgpu-early-inline-all=*true -mllvm+-amdgpu-function-calls=*false "
-     "-mllvm+-unroll-threshold=*0 -mllvm+-inline-threshold=*0 -mllvm+-enable-post-misched=*0 "
-     "-mllvm+-amdgpu-kernarg-preload-count=*2"},
+     "-mllvm|-amdgpu-early-inline-all=*true -mllvm|-amdgpu-function-calls=*false "
+     "-mllvm|-unroll-threshold=*0 -mllvm|-inline-threshold=*0 -mllvm|-enable-post-misched=*0 "
+     "-mllvm|-amdgpu-kernarg-preload-count=*2"},
     // Each of these warnings is decided where its code is parsed, or the witness probes it.
     {Shortcut::split,
      "-w -pedantic -pedantic-errors -ferror-limit=*5 -ftemplate-backtrace-limit=*0 "
@@ -58,8 +58,8 @@ constexpr auto table = std::to_array<AllowedFlags>({
 
 // As the table spells it.
 std::string spelling_of(const Strings& group) {
-  std::string flag = join(group, "+");
-  if (flag.starts_with("-mllvm=")) flag[flag.find('=')] = '+';
+  std::string flag = join(group, "|");
+  if (flag.starts_with("-mllvm=")) flag[flag.find('=')] = '|';
   if (flag.starts_with("-Werror=")) flag.replace(0, flag.find('=') + 1, "-W");
   return flag;
 }

@@ -20,7 +20,7 @@ enum class Shortcut : std::uint8_t {
 struct AllowedFlags {
   Shortcut up_to;
   // Between spaces. In `-DNAME=1`, spelled `-D*NAME=1`, any text may stand in place of the sample
-  // after the `*`. A `+` stands between a flag and its separate value.
+  // after the `*`. A `|` stands between a flag and its separate value.
   std::string_view patterns;
 };
 

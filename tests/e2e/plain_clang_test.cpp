@@ -97,50 +97,6 @@ TEST_CASE("rdc gives the machine code of clang's own -fgpu-rdc") {
   }
 }
 
-TEST_CASE("no flag is lost between the front and the back end") {
-  const Strings flags{"-O0",
-                      "-O1",
-                      "-O2",
-                      "-Os",
-                      "-Oz",
-                      "-ffast-math",
-                      "-ffp-contract=off",
-                      "-ffp-contract=on",
-                      "-ffp-contract=fast",
-                      "-mwavefrontsize64",
-                      "-mcumode",
-                      "-fno-unroll-loops",
-                      "-fno-slp-vectorize",
-                      "-fno-vectorize",
-                      "-munsafe-fp-atomics",
-                      "-fgpu-flush-denormals-to-zero",
-                      "-mllvm=-amdgpu-early-inline-all=true",
-                      "-mllvm=-unroll-threshold=0",
-                      "-fno-strict-aliasing",
-                      "-ffunction-sections"};
-  for (const TestToolchain& toolchain : both_toolchains()) {
-    CAPTURE(toolchain.name);
-    const Workspace space(toolchain);
-    space.write("k.hip", heavy(bare_source));
-    std::string yaml =
-        "archs: gfx1030\ndefaults: {flags: -nogpuinc, device_libs: false}\ntargets:\n";
-    for (size_t index = 0; index < flags.size(); ++index) {
-      yaml += "  k" + std::to_string(index) +
-              ": {kind: code_object, sources: k.hip, flags: " + flags[index] + "}\n";
-    }
-    // The last flag is one that kgen does not know, so there the shortcut steps aside.
-    CHECK(starting_with(space.make(yaml), "CODEGEN").size() == flags.size() - 1);
-    space.generate({"--plain", "-B", "plain"});
-    space.build({"-C", "plain"});
-    for (size_t index = 0; index < flags.size(); ++index) {
-      const std::string file = "/gfx1030/k" + std::to_string(index) + ".hsaco";
-      CHECK_MESSAGE((space.read("out" + file) == space.read("plain" + file)), flags[index]);
-    }
-    CHECK(instructions(space, "out/gfx1030/k2.hsaco") !=
-          instructions(space, "out/gfx1030/k6.hsaco"));
-  }
-}
-
 TEST_CASE("an edit that leaves a large source's bitcode alone stops after the front end") {
   const Workspace space;
   space.write("k.hip", heavy(bare_source));

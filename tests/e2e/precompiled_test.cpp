@@ -1,12 +1,8 @@
 // Precompiled headers are used where they fit, and never change what a source means.
-#include "generator/pch/plan.h"
-
 #include <fmt/format.h>
 
-#include "generator/pch/facts.h"
-#include "generator/state/record.h"
-#include "rules/system/files.h"
-#include "tests/support/workspace.h"
+#include "generator/pch/plan.h"
+#include "tests/e2e/shortcuts.h"
 
 namespace kgen::test {
 namespace {
@@ -14,29 +10,6 @@ namespace {
 // `-nogpuinc` leaves out the toolchain's headers, which these cases do not need.
 constexpr std::string_view start =
     "archs: gfx90a\ndefaults: {flags: -nogpuinc, device_libs: false}\ntargets:\n";
-
-// Long enough to be worth precompiling.
-std::string header(std::string_view text) {
-  return "#pragma once\n" + std::string(text) + "\n/*" + std::string(200'000, ' ') + "*/\n";
-}
-
-// For each compile of `source`, the last header of the precompiled file that it used: "" for the
-// empty prefix, "none" without one.
-Strings used_by(const Workspace& space, const std::string& source) {
-  Strings used;
-  const std::string folder = space.path("out/.kgen/records");
-  for (const FolderEntry& entry : list_folder(folder)) {
-    const Record record = Record::parse(read_file(folder + "/" + entry.name)).value();
-    if (record.output.path.ends_with(".pch") || record.files.empty() ||
-        record.files[0].path != "../" + source) {
-      continue;
-    }
-    const auto facts = PrecompiledFacts::load(space.path("out/" + record.precompiled));
-    used.push_back(!facts ? "none" : facts->headers.empty() ? "" : facts->headers.back());
-  }
-  std::ranges::sort(used);
-  return used;
-}
 
 void check_equals_plain(const Workspace& space) {
   space.build();
@@ -161,12 +134,13 @@ TEST_CASE("headers that depend on where and how often they are included keep the
 TEST_CASE("an include folder that shadows a precompiled header's include is heeded") {
   const Workspace space;
   space.write("own/limits.h", "#pragma once\n#define CHAR_BIT 9\n");
+  space.write("h.h", header("#include <limits.h>"));
   space.write("empty/unrelated.h", "");
-  space.write("k.hip", "#include <limits.h>\n" + hip_kernel("k", "CHAR_BIT"));
+  space.write("k.hip", "#include \"h.h\"\n" + hip_kernel("k", "CHAR_BIT"));
   space.make(std::string(start) +
              "  a: {kind: code_object, sources: k.hip}\n  b: {kind: code_object, sources: k.hip, "
              "include_dirs: empty}\n");
-  CHECK(used_by(space, "k.hip") == Strings{"<limits.h>", "<limits.h>"});
+  CHECK(used_by(space, "k.hip") == Strings{"../h.h", "../h.h"});
   space.rename("own/limits.h", "empty/limits.h");
   check_equals_plain(space);
   CHECK(space.section("out/gfx90a/a.hsaco", ".text") !=
@@ -200,7 +174,8 @@ TEST_CASE(
               "#include <assert.h>\n#include \"quiet.h\"\n#define TEXT(x) #x\n#define SIZE(x) "
               "sizeof TEXT(x)\n" +
                   hip_kernel("k", "SIZE(assert(0))"));
-  space.make(std::string(start) + "  k: {kind: code_object, sources: k.hip}\n");
+  space.write("other.hip", space.read("k.hip"));
+  space.make(std::string(start) + "  k: {kind: code_object, per_source: true, sources: '*.hip'}\n");
   check_equals_plain(space);
 }
 
@@ -213,16 +188,17 @@ TEST_CASE("a header's definitions keep their order, in host code and in bitcode"
     space.write("stays.h", header("int next();\nint first = next();\nint second = next();"));
     for (const std::string name : {"moves", "stays"}) {
       space.write(name + ".hip", "#include \"" + name + ".h\"\n");
+      space.write(name + "_too.hip", space.read(name + ".hip"));
     }
     space.write("k.hip", "#include <hip/hip_runtime.h>\n" + hip_kernel("k"));
     space.make(R"(archs: gfx90a
 targets:
-  host: {kind: host_object, per_source: true, sources: [moves.hip, stays.hip], flags: -nogpuinc}
+  host: {kind: host_object, per_source: true, sources: [moves*.hip, stays*.hip], flags: -nogpuinc}
   library: {kind: bitcode, sources: k.hip}
 )");
-    CHECK(used_by(space, "moves.hip") == Strings{"", "../moves.h"});
+    CHECK(used_by(space, "moves.hip") == Strings{"../moves.h", "none"});
     CHECK(used_by(space, "stays.hip") == Strings{"../stays.h", "../stays.h"});
-    CHECK(used_by(space, "k.hip") == Strings{"<hip/hip_runtime.h>"});
+    CHECK(used_by(space, "k.hip") == Strings{"none"});
     check_equals_plain(space);
   }
 }
@@ -232,17 +208,21 @@ TEST_CASE(
   const Workspace space;
   space.write("common.h", header("constexpr int size = 1;"));
   space.write("k.hip", "#include \"common.h\"\n" + hip_kernel("k", "size"));
-  space.make(std::string(start) + "  k: {kind: code_object, sources: k.hip}\n");
+  space.write("other.hip", space.read("k.hip"));
+  space.make(std::string(start) + "  k: {kind: code_object, per_source: true, sources: '*.hip'}\n");
 
   space.write("common.h", header("constexpr int size = oops;"));
-  const ProcessResult result = space.try_build();
+  const ProcessResult result = space.try_build({"gfx90a/k.hsaco"});
   CHECK_FALSE(result.ok());
   CHECK_HAS(result.output, "In file included from ../k.hip:1:\n../common.h:2:22: error:");
 
   space.write("common.h", header("#warning look here\nconstexpr int size = 2;"));
   const std::string output = space.try_build().output;
-  CHECK_HAS(output, "\n../common.h:2:2: warning: look here");
+  CHECK_HAS(output, "In file included from ../k.hip:1:\n../common.h:2:2: warning: look here");
   CHECK_LACKS(output, "prefix.h");
+  CHECK(used_by(space, "k.hip") == Strings{"none"});
+  space.write("common.h", header("constexpr int size = 2;"));
+  space.build();
   CHECK(used_by(space, "k.hip") == Strings{"../common.h"});
 
   // A damaged file costs time, and nothing else.
@@ -259,7 +239,7 @@ TEST_CASE("debug builds use none, and their number has a bound") {
   const Workspace space;
   for (int index = 0; index < 100; ++index) {
     const std::string name = "h" + std::to_string(index / 2) + ".h";
-    space.write(name, header(""));
+    space.write(name, header(std::string(static_cast<size_t>(index / 2) * 50'000, ' ')));
     space.write("k" + std::to_string(index) + ".hip", "#include \"" + name + "\"\n");
   }
   const auto count = [&](const std::string& settings) {
