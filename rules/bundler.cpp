@@ -8,21 +8,29 @@
 namespace kgen {
 namespace {
 
-std::string device_entry(std::string_view id) {
-  return fmt::format("hipv4-{}--{}", device_triple, id);
+std::string device_entry(std::string_view id, std::string_view kind = "hipv4") {
+  if (id == spirv_chip) return fmt::format("hip-spirv64-amd-amdhsa--{}", id);
+  return fmt::format("{}-{}--{}", kind, device_triple, id);
 }
 
 }  // namespace
 
-Recipe bundle(const Toolchain& toolchain, const Strings& ids, bool compress) {
+bool compresses(const PlainCall& call) {
+  return has(call.bundler, "-compress") || has(call.bundler, "--compress");
+}
+
+Recipe bundle(const Toolchain& toolchain, const Strings& ids, const PlainCall& call) {
   // The runtime expects an empty host entry, and the bundler crashes without one.
-  const std::string cpu = toolchain.host_triple.substr(0, toolchain.host_triple.find('-'));
-  std::string entries = fmt::format("--targets=host-{}-unknown-linux-gnu", cpu);
-  for (const std::string& id : ids) entries.append(",").append(device_entry(id));
+  std::string entries = fmt::format("--targets=host-{}-unknown-linux-gnu", call.host_cpu);
+  for (const std::string& id : ids) entries.append(",").append(device_entry(id, call.entry_kind));
   Recipe recipe = recipe_for(Tool::bundler, "BUNDLE", toolchain);
+  recipe.action = "bundle";
   recipe.options.emplace_back("input-flag=--input=");
-  recipe.add({"--type=o", "--bundle-align=4096", entries});
-  if (compress) recipe.add({"--compress"});
+  if (compresses(call) && !toolchain.hip.problem) {
+    recipe.options.emplace_back(toolchain.hip.version[0] < 7 ? "newest-format=2"
+                                                             : "newest-format=3");
+  }
+  recipe.add({"--type=o", entries}).add(call.bundler);
   return recipe.add("--output=", Slot::output).add({"--input=/dev/null"}).reads_inputs();
 }
 
@@ -38,7 +46,7 @@ std::vector<TargetId> list_bundle(const Toolchain& toolchain, const std::string&
       run_process({toolchain.path(Tool::bundler), "--type=o", "--list", "--input=" + path});
   std::vector<TargetId> ids;
   for (const std::string& line : split(result.output, "\n")) {
-    const size_t chip = line.find("-gfx");
+    const size_t chip = line.ends_with(spirv_chip) ? line.rfind('-') : line.find("-gfx");
     if (chip != std::string::npos && result.ok()) {
       ids.push_back(TargetId::parse(line.substr(chip + 1)));
     }

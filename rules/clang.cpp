@@ -81,6 +81,8 @@ Recipe describe_source(const Toolchain& toolchain, const CompileOptions& options
     add_device_libraries(recipe, toolchain, options);
     // A hidden kernel is dropped by the linker.
     if (is_c_family) recipe.add({"-ffreestanding", "-nostdlibinc", "-fvisibility=protected"});
+    // Before LLVM 20, a call that holds a barrier or a vote could else be moved into a branch.
+    if (is_c_family) recipe.add({"-fconvergent-functions"});
     if (options.language == Language::cxx) recipe.add({"-fno-exceptions", "-fno-rtti"});
   } else if (!toolchain.hip.problem) {
     recipe.add(toolchain.hip.flags).add({"-D__HIP_PLATFORM_AMD__"});
@@ -101,14 +103,34 @@ void end_description(Recipe& recipe) {
   recipe.options.push_back(fmt::format("describes={}", recipe.command.size()));
 }
 
+Recipe run_compiler(Strings compiler, std::string_view title, const std::string& language,
+                    const std::string& form) {
+  std::erase_if(compiler, [](const std::string& word) { return word.starts_with("-flto"); });
+  Recipe recipe{.title = title, .tools = {Tool::clang}};
+  return recipe.add(compiler).add({form}).writes_output().add({"-x", language}).reads_inputs();
+}
+
+// Unlike a lone HIP source, it keeps its uncalled functions.
+Strings for_linked_module(const PlainCall& call, const std::string& side_stem) {
+  Strings compiler = with_side_files(call.compiler, side_stem);
+  const auto flag = std::ranges::search(compiler, Strings{"-mllvm", "-amdgpu-internalize-symbols"});
+  compiler.erase(flag.begin(), flag.end());
+  return compiler;
+}
+
 }  // namespace
+
+std::string pass_folder(const std::string& target_id, bool for_host) {
+  const std::string arch = replace_all(target_id, ":", "-");
+  return !for_host ? arch : arch.empty() ? "host" : "host-" + arch;
+}
 
 Strings emit_flags(bool is_hip_device_pass, Emit emit) {
   // With -c the driver would go on to link.
   if (emit == Emit::object && is_hip_device_pass) return {"-S", "-Xclang", "-emit-obj"};
   Strings flags{"-c"};
   if (emit != Emit::object) flags.emplace_back("-emit-llvm");
-  if (emit > Emit::bitcode) append(flags, {"-Xclang", "-disable-llvm-passes"});
+  if (emit >= Emit::raw_bitcode) append(flags, {"-Xclang", "-disable-llvm-passes"});
   if (emit == Emit::front_end) append(flags, {"-Xclang", "-emit-llvm-uselists"});
   return flags;
 }
@@ -131,7 +153,23 @@ Recipe compile(const Toolchain& toolchain, const CompileOptions& options, Emit e
   if (!options.fat_binary.empty()) {
     recipe.add({"-Xclang", "-fcuda-include-gpubinary", "-Xclang", options.fat_binary});
   }
-  recipe.add(emit_flags(options.language == Language::hip && !options.for_host, emit));
+  for (const std::string& flag : options.front_end_flags) recipe.add({"-Xclang", flag});
+  if (!options.side_folder.empty()) {
+    append(recipe.options,
+           {"side-files=" + options.side_folder, options.for_host ? "pass=host" : "pass=device"});
+  }
+  // Several jobs would overwrite one list of headers, and SPIR-V would record the list's name.
+  if (!has_no_headers && (options.saves_temps || options.is_spirv))
+    recipe.options.emplace_back("headers=scan");
+  if (options.saves_temps) recipe.add({"-save-temps=obj"});
+  const bool is_hip_device_pass = options.language == Language::hip && !options.for_host;
+  // Only under -c does the driver name every side file after the output.
+  if (!options.side_folder.empty() && is_hip_device_pass && emit == Emit::object &&
+      toolchain.llvm_version[0] >= 17) {
+    recipe.add({"-c", "-fhip-emit-relocatable"});
+  } else {
+    recipe.add(emit_flags(is_hip_device_pass, emit));
+  }
   recipe.reads_inputs().writes_output();
   return recipe;
 }
@@ -163,46 +201,54 @@ Recipe precompile(const Toolchain& toolchain, const CompileOptions& options) {
   return recipe;
 }
 
-Recipe generate_code(const Toolchain& toolchain, const CompileOptions& options) {
-  Recipe recipe = recipe_for(Tool::clang, "CODEGEN", toolchain);
-  recipe.add({"-x", "ir", "-Qunused-arguments"});
-  add_device_target(recipe, options.code_object_version);
-  recipe.add({"-nogpulib", "-fPIC", "-O" + optimisation_level(options.flags, options.optimize)});
-  if (options.debug) recipe.add({"-g"});
-  recipe.add(code_generation_flags(options.flags)).add({"-c"}).reads_inputs().writes_output();
+Recipe back_end(const PlainCall& call, bool hides_warnings) {
+  Recipe recipe = run_compiler(call.compiler, "CODEGEN", "ir", "-emit-obj");
+  recipe.action = "back-end";
+  // Only `-w` overrides a pragma. Whatever else it has to say, the plain command says in its place.
+  return hides_warnings ? recipe.add({"-w"}) : recipe;
+}
+
+Recipe generate_code(const PlainCall& call, const std::string& side_stem) {
+  Recipe recipe = run_compiler(for_linked_module(call, side_stem), "CODEGEN", "ir", "-emit-obj");
+  recipe.action = "generate-code";
+  if (call.saves_temps) recipe.options.push_back("assembly=" + side_stem + ".s");
   return recipe;
 }
 
-Recipe optimise_bitcode(const Toolchain& toolchain, const CompileOptions& options) {
-  Recipe recipe = generate_code(toolchain, options);
-  recipe.title = "OPT";
-  return recipe.add({"-emit-llvm"});
+Recipe optimise_bitcode(const PlainCall& call, const std::string& side_stem) {
+  return run_compiler(for_linked_module(call, side_stem), "OPT", "ir", "-emit-llvm-bc");
 }
 
-Recipe back_end(const Toolchain& toolchain, CompileOptions options) {
-  // Whatever it has to say, the plain command says in its place.
-  std::erase_if(options.flags, [](const std::string& flag) { return flag.starts_with("-W"); });
-  Recipe recipe = generate_code(toolchain, options);
-  recipe.action = "back-end";
-  // The driver would pick its configuration file by the device's triple, and not by the host's.
-  return recipe.add({"--no-default-config", "-mllvm", "-amdgpu-internalize-symbols"});
+Recipe compile_for_host(const PlainCall& call, const std::string& language) {
+  Strings compiler = with_side_files(call.compiler, "");
+  std::erase_if(compiler,
+                [](const std::string& word) { return word.starts_with("-debug-info-kind="); });
+  return run_compiler(std::move(compiler), "REGISTER", language, "-emit-obj");
 }
 
-Recipe assemble_for_host(const Toolchain& toolchain) {
-  return recipe_for(Tool::clang, "ASM", toolchain)
-      .add({"-x", "assembler", "-c"})
-      .reads_inputs()
-      .writes_output();
+Recipe translate_to_spirv(const PlainCall& call) {
+  Recipe recipe{.title = "SPIRV", .tools = {Tool::clang}};
+  for (const std::string& word : call.translator) {
+    if (!word.starts_with(file_gap)) recipe.add({word});
+  }
+  return recipe.reads_inputs().writes_output();
 }
 
-Recipe link_program(const Toolchain& toolchain, const Strings& flags, const std::string& runtime) {
+Recipe link_across_sources(const Toolchain& toolchain, const Strings& flags) {
+  Recipe recipe = recipe_for(Tool::clang, "LINK", toolchain);
+  recipe.add({"--hip-link", "-fgpu-rdc", "-r", "-no-hip-rt", "-nogpulib", "-Qunused-arguments"});
+  return recipe.add(flags).reads_inputs().writes_output();
+}
+
+Recipe link_program(const Toolchain& toolchain, const Strings& compile_flags, const Strings& flags,
+                    const std::string& runtime) {
   Recipe recipe = recipe_for(Tool::clang, "LINK", toolchain);
   recipe.tools.push_back(Tool::lld);
   recipe.options.emplace_back("dependency-flag=-Xlinker");
   const auto picks_linker = [](const std::string& flag) {
     return flag.starts_with("-fuse-ld=") || flag.starts_with("--ld-path=");
   };
-  recipe.add({"--driver-mode=g++"});
+  recipe.add({"--driver-mode=g++"}).add(compile_flags);
   if (std::ranges::none_of(flags, picks_linker)) {
     recipe.add({"-fuse-ld=lld", "--ld-path=" + toolchain.path(Tool::lld)});
   }

@@ -6,6 +6,7 @@
 
 #include "rules/language.h"
 #include "rules/recipe.h"
+#include "rules/tools/plain_call.h"
 
 namespace kgen {
 
@@ -14,12 +15,17 @@ inline constexpr std::string_view fat_binary_placeholder = "\n";
 
 enum class Emit : std::uint8_t {
   object,
+  // Bitcode that stands in for an object, since the plain call leaves code generation to the link.
+  lto_object,
   bitcode,
   // No optimisation pass has run.
   raw_bitcode,
   // Raw, and exact enough for `back_end` to give the bytes of a single call.
   front_end
 };
+
+// Under a step's side folder, that of one pass. `target_id` may be "" for the host.
+std::string pass_folder(const std::string& target_id, bool for_host);
 
 struct CompileOptions {
   Language language = Language::hip;
@@ -42,6 +48,12 @@ struct CompileOptions {
   Strings prefix_maps;
   // For a HIP host pass: the file that becomes its `.hip_fatbin`.
   std::string fat_binary;
+  // What the driver gives the front end only in a call of another shape.
+  Strings front_end_flags;
+  // Set when the flags write more than the output.
+  std::string side_folder;
+  bool saves_temps = false;
+  bool is_spirv = false;
 };
 
 Recipe compile(const Toolchain& toolchain, const CompileOptions& options, Emit emit);
@@ -54,14 +66,23 @@ Recipe single_call(const Toolchain& toolchain, const CompileOptions& options,
 Strings emit_flags(bool is_hip_device_pass, Emit emit);
 // The `precompile` action adds the header.
 Recipe precompile(const Toolchain& toolchain, const CompileOptions& options);
+
+// These run the plain call's own `clang -cc1`, on another input.
+
 // Finishes what Emit::front_end began.
-Recipe back_end(const Toolchain& toolchain, CompileOptions options);
-// Turns linked, optimised bitcode into an object.
-Recipe generate_code(const Toolchain& toolchain, const CompileOptions& options);
+Recipe back_end(const PlainCall& call, bool hides_warnings);
+// Turns linked, optimised bitcode into an object. Side files are named `side_stem`, then a suffix.
+Recipe generate_code(const PlainCall& call, const std::string& side_stem);
 // The middle end alone, for toolchains that lack opt too.
-Recipe optimise_bitcode(const Toolchain& toolchain, const CompileOptions& options);
-Recipe assemble_for_host(const Toolchain& toolchain);
+Recipe optimise_bitcode(const PlainCall& call, const std::string& side_stem);
+// For kgen's own sources, which must have the target and the hardening of the host's code.
+Recipe compile_for_host(const PlainCall& call, const std::string& language);
+Recipe translate_to_spirv(const PlainCall& call);
+
+// The driver's own device link of -fgpu-rdc objects, into one relocatable object.
+Recipe link_across_sources(const Toolchain& toolchain, const Strings& flags);
 // `runtime` is the HIP runtime library, or "".
-Recipe link_program(const Toolchain& toolchain, const Strings& flags, const std::string& runtime);
+Recipe link_program(const Toolchain& toolchain, const Strings& compile_flags, const Strings& flags,
+                    const std::string& runtime);
 
 }  // namespace kgen

@@ -70,6 +70,9 @@ void add_metadata(CodeObject& object, std::string_view note) {
     if (const auto target = metadata.find("amdhsa.target"); target != metadata.end()) {
       add_target(object, target->get<std::string>());
     }
+    if (const auto formats = metadata.find("amdhsa.printf"); formats != metadata.end()) {
+      append_new(object.printf_tables, formats->get<Strings>());
+    }
     for (const json& entry : metadata.at("amdhsa.kernels")) {
       object.kernels.push_back(kernel_from(entry));
     }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "rules/system/text.h"
 #include "rules/target_id.h"
 
 namespace kgen {
@@ -41,6 +42,8 @@ struct CodeObject {
   int version = 0;
   // As the metadata lists them, which may include a kernel that the linker dropped.
   std::vector<Kernel> kernels;
+  // The formats of printf, each after its ID, for each note that has any.
+  std::vector<Strings> printf_tables;
 };
 
 // Takes a linked or relocatable file of version 4 or later; throws a Failure for anything else.

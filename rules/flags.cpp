@@ -5,18 +5,6 @@
 namespace kgen {
 namespace {
 
-// `list` holds flags between spaces; one that ends in `*` is a prefix.
-bool is_listed(std::string_view flag, std::string_view list) {
-  while (!list.empty()) {
-    const std::string_view item = list.substr(0, list.find(' '));
-    if (item.ends_with('*') ? flag.starts_with(item.substr(0, item.size() - 1)) : flag == item) {
-      return true;
-    }
-    list.remove_prefix(std::min(list.size(), item.size() + 1));
-  }
-  return false;
-}
-
 struct Replacement {
   std::string_view flags;
   std::string_view instead;
@@ -32,7 +20,7 @@ constexpr std::array<Replacement, 9> replacements{{
     {"-x -xhip -xc -xc++ -xcl", "set 'language'"},
     {"-o --output*", "set 'output'"},
     {"-c -S -E -emit-llvm -fsyntax-only --cuda-device-only --cuda-host-only --offload-device-only "
-     "--offload-host-only --genco --gpu-bundle-output --offload-new-driver --offload-compress",
+     "--offload-host-only --genco --gpu-bundle-output --offload-compress",
      "remove it: the target's 'kind', 'pipeline' and 'compress' choose the steps"},
     {"-M -MM -MD -MMD -MF* -MT* -MQ* -cuid=* -fuse-cuid=*",
      "remove it: kgen sets this for each step"},
@@ -40,23 +28,24 @@ constexpr std::array<Replacement, 9> replacements{{
      "move it to 'device_link_flags' or 'host_link_flags'"},
 }};
 
-// Their whole effect is in the bitcode.
-constexpr std::string_view front_end_flags =
-    "-D* -U* -I* -isystem* -iquote* -idirafter* -include -imacros -std=* -w -pedantic* -O0 -O1 -O2 "
-    "-O3 -Os -Oz -fPIC -fpic -fexceptions -fno-exceptions -frtti -fno-rtti -fvisibility* "
-    "-fno-strict-aliasing -fstrict-aliasing -ftemplate-* -fconstexpr-* -fbracket-depth=* "
-    "-ferror-limit=* -fdiagnostics-* -fcolor-diagnostics -fno-color-diagnostics -nogpulib "
-    "-nogpuinc -pthread "
-    "-fgpu-flush-denormals-to-zero -fno-gpu-flush-denormals-to-zero -munsafe-fp-atomics "
-    "-fno-offload-uniform-block --gpu-max-threads-per-block=* -fgpu-default-stream=*";
-
 }  // namespace
+
+bool is_listed(std::string_view flag, std::string_view list) {
+  while (!list.empty()) {
+    const std::string_view item = list.substr(0, list.find(' '));
+    if (item.ends_with('*') ? flag.starts_with(item.substr(0, item.size() - 1)) : flag == item) {
+      return true;
+    }
+    list.remove_prefix(std::min(list.size(), item.size() + 1));
+  }
+  return false;
+}
 
 bool takes_separate_value(std::string_view flag) {
   return is_listed(flag,
                    "-mllvm -Xclang -Xarch_* -Xpreprocessor -Xassembler -D -U -I -isystem -iquote "
                    "-idirafter -include -imacros -include-pch -isysroot --sysroot -resource-dir "
-                   "-target --param -B -x -o -Xlinker -Xoffload-linker");
+                   "-target --config --param -B -x -o -Xlinker -Xoffload-linker");
 }
 
 std::vector<Strings> group_flags(const Strings& flags) {
@@ -103,36 +92,14 @@ std::optional<size_t> start_of_path(std::string_view previous, std::string_view 
   return std::nullopt;
 }
 
-Strings llvm_options(const Strings& flags) {
-  Strings options;
-  for (const Strings& group : group_flags(flags)) {
-    if (group[0] == "-mllvm") options.push_back(group.back());
-    if (group[0].starts_with("-mllvm=")) options.push_back(group[0].substr(7));
-  }
-  return options;
-}
-
-Strings code_generation_flags(const Strings& flags) {
+Strings host_link_flags_among(const Strings& flags) {
   Strings kept;
   for (const Strings& group : group_flags(flags)) {
-    const bool is_front_end = is_listed(group[0], front_end_flags) ||
-                              is_listed(group[0], "-march=* -mtune=* -fsanitize* -fopenmp* -flto*");
-    if (is_listed(group[0], "-W* -w") ||
-        (is_listed(group[0], "-m* -f* -g* -R*") && !is_front_end)) {
-      append(kept, group);
-    }
+    // The driver unwraps these only where it also compiles for a device.
+    if (!group[0].starts_with("-Xarch_")) append(kept, group);
+    if (group[0] == "-Xarch_host") kept.push_back(group.back());
   }
   return kept;
-}
-
-std::string optimisation_level(const Strings& flags, const std::string& otherwise) {
-  std::string level = otherwise;
-  for (const Strings& group : group_flags(flags)) {
-    if (is_listed(group[0], "-O0 -O1 -O2 -O3 -Os -Oz")) level = group[0].substr(2);
-    if (is_listed(group[0], "-O -Og")) level = "1";
-    if (is_listed(group[0], "-O4 -Ofast")) level = "3";
-  }
-  return level;
 }
 
 }  // namespace kgen

@@ -10,6 +10,8 @@
 
 namespace kgen {
 
+// `list` holds flags between spaces; one that ends in `*` is a prefix.
+bool is_listed(std::string_view flag, std::string_view list);
 // As `-mllvm` and `-include` do.
 bool takes_separate_value(std::string_view flag);
 // Each flag with its separate value, if it has one. `-D X` and `-I X` become one word.
@@ -21,11 +23,7 @@ std::string_view replacement_for_flag(std::string_view flag, bool for_host);
 // Where the path of a folder to search or a file to read starts in `flag`, if it holds one.
 std::optional<size_t> start_of_path(std::string_view previous, std::string_view flag);
 
-// The options behind `-mllvm`.
-Strings llvm_options(const Strings& flags);
-// Those that code generation needs again when it runs apart from the front end.
-Strings code_generation_flags(const Strings& flags);
-// The level after the last `-O`, or `otherwise`.
-std::string optimisation_level(const Strings& flags, const std::string& otherwise);
+// Compile flags as a link of host objects takes them.
+Strings host_link_flags_among(const Strings& flags);
 
 }  // namespace kgen

@@ -1,5 +1,6 @@
 #include "rules/lld.h"
 
+#include "rules/flags.h"
 #include "rules/system/paths.h"
 
 namespace kgen {
@@ -11,26 +12,15 @@ Recipe lld(const Toolchain& toolchain, std::string_view title) {
   return recipe;
 }
 
-void add_lto(Recipe& recipe, const Toolchain& toolchain, const DeviceLinkOptions& options) {
-  const int llvm = toolchain.llvm_version[0];
-  const std::string level =
-      options.optimize == "s" || options.optimize == "z" ? "2" : options.optimize;
-  // Without it, lld labels the file gfx700.
-  recipe.add("-plugin-opt=mcpu=", Slot::chip).add({"-plugin-opt=O" + level});
-  if (llvm >= 17) recipe.add({"--lto-CGO" + level});
-  if (options.hip_only) {
-    recipe.add({"-plugin-opt=-amdgpu-internalize-symbols"});
-    if (llvm >= 21) recipe.add({"--lto-partitions=8"});
-  } else {
-    // Otherwise LTO drops a kernel that is not exported, before its descriptor exists.
-    recipe.add({"--undefined-glob=*"});
-  }
-  if (options.features_of != nullptr) {
-    for (const auto& [name, on] : options.features_of->features) {
-      recipe.add({std::string("-plugin-opt=-mattr=") + (on ? "+" : "-") + name});
+void add_plain_arguments(Recipe& recipe, const DeviceLinkOptions& options) {
+  for (const std::string& word : options.plain_arguments) {
+    if (options.hip_only ||
+        !is_listed(word, "-plugin-opt=-amdgpu-internalize-symbols --lto-partitions=*")) {
+      recipe.add({word});
     }
   }
-  for (const std::string& option : options.llvm_options) recipe.add({"-mllvm", option});
+  // Otherwise LTO drops a kernel that is not exported, before its descriptor exists.
+  if (options.lto && !options.hip_only) recipe.add({"--undefined-glob=*"});
 }
 
 }  // namespace
@@ -40,7 +30,8 @@ Recipe link_code_object(const Toolchain& toolchain, const DeviceLinkOptions& opt
   recipe.action = "link";
   recipe.options.emplace_back("dependency-flag=");
   recipe.add({"-m", "elf64_amdgpu", "--no-undefined", "-shared"});
-  if (options.lto) add_lto(recipe, toolchain, options);
+  if (!options.side_folder.empty()) recipe.options.push_back("side-files=" + options.side_folder);
+  add_plain_arguments(recipe, options);
   // Starting threads takes longer than what they would share, except for HIP's partitions.
   if (!options.hip_only) recipe.add({"--threads=1"});
   if (options.collect_garbage) recipe.add({"--gc-sections"});
@@ -51,6 +42,15 @@ Recipe link_code_object(const Toolchain& toolchain, const DeviceLinkOptions& opt
     recipe.add(flag.starts_with("-Wl,") ? split(flag.substr(4), ",") : Strings{flag});
   }
   return recipe;
+}
+
+Strings without_lto_arguments(const Strings& arguments) {
+  Strings kept;
+  for (const Strings& group : group_flags(arguments)) {
+    if (!is_listed(group[0], "-plugin-opt=* --lto-* -mllvm -save-temps --save-temps"))
+      append(kept, group);
+  }
+  return kept;
 }
 
 Recipe join_host_objects(const Toolchain& toolchain) {

@@ -13,10 +13,9 @@ struct DeviceLinkOptions {
   bool lto = false;
   // As clang links HIP under -fgpu-rdc: only kernels and what they use survive.
   bool hip_only = false;
-  // For bitcode that may name no target features.
-  const TargetId* features_of = nullptr;
-  std::string optimize = "3";
-  Strings llvm_options;
+  // What the plain call gives the linker, and where that leaves its side files.
+  Strings plain_arguments;
+  std::string side_folder;
   bool collect_garbage = false;
   std::string version_script;
   // The user's, where `-Wl,` is unwrapped.
@@ -26,6 +25,8 @@ struct DeviceLinkOptions {
 inline constexpr std::string_view descriptors_only_script = "{ global: *.kd; local: *; };";
 
 Recipe link_code_object(const Toolchain& toolchain, const DeviceLinkOptions& options);
+// What is left for a link of objects alone.
+Strings without_lto_arguments(const Strings& arguments);
 Recipe join_host_objects(const Toolchain& toolchain);
 
 }  // namespace kgen

@@ -10,4 +10,15 @@ Recipe strip_code_object(const Toolchain& toolchain) {
   return recipe.reads_inputs().add("", Slot::output);
 }
 
+Recipe rename_offload_entries(const Toolchain& toolchain, const std::string& suffix) {
+  Recipe recipe = recipe_for(Tool::objcopy, "RENAME", toolchain);
+  const auto rename = [&](const std::string& flag, const std::string& name) {
+    recipe.add({flag + "=" + name + "=" + name + "_" + suffix});
+  };
+  rename("--rename-section", "llvm_offload_entries");
+  rename("--redefine-sym", "__start_llvm_offload_entries");
+  rename("--redefine-sym", "__stop_llvm_offload_entries");
+  return recipe.reads_inputs().add("", Slot::output);
+}
+
 }  // namespace kgen

@@ -9,6 +9,9 @@ namespace kgen {
 
 inline constexpr std::string_view device_triple = "amdgcn-amd-amdhsa";
 
+// Stands in the place of a chip: the runtime compiles it for the GPU that it finds.
+inline constexpr std::string_view spirv_chip = "amdgcnspirv";
+
 struct TargetId {
   std::string chip;
   // A feature that is absent may be on or off.
@@ -22,6 +25,7 @@ struct TargetId {
   std::string text() const;
   // `gfx90a-xnack-`, for file names.
   std::string file_name() const;
+  bool is_spirv() const { return chip == spirv_chip; }
   bool is_generic() const { return chip.ends_with("-generic"); }
   // Whether code built for this ID runs wherever code built for `other` does.
   bool serves(const TargetId& other) const;

@@ -15,6 +15,8 @@ int run_action(Strings arguments);
 void run_compile(StepRun& step);
 void run_back_end(StepRun& step);
 void run_precompile(StepRun& step);
+void run_generate_code(StepRun& step);
+void run_bundle(StepRun& step);
 void run_link(StepRun& step);
 void run_code_object(StepRun& step);
 void run_section(StepRun& step);

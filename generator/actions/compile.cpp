@@ -36,6 +36,17 @@ void compile_here(StepRun& step, Strings command) {
   note_sources(step, depfile);
 }
 
+void scan_and_compile(StepRun& step, const Strings& command) {
+  const std::string depfile = step.scratch(".d");
+  Strings scan = command;
+  append(scan, header_list_flags(depfile));
+  append(scan, {"-w", "-E"});
+  // Its errors come again.
+  run_here(step, scan);
+  pass_on(step, run_here(step, command));
+  note_sources(step, depfile);
+}
+
 void scan_and_send(StepRun& step, const Strings& command) {
   const std::string depfile = step.scratch(".d");
   if (has_headers(step)) {
@@ -88,6 +99,8 @@ void run_compile(StepRun& step) {
   const std::string way = step.option("send");
   if (way == "launcher") {
     compile_through_launcher(step, command);
+  } else if (step.option("headers") == "scan") {
+    scan_and_compile(step, draft_command(step));
   } else if (way.empty()) {
     compile_here(step, command);
   } else {
@@ -95,6 +108,18 @@ void run_compile(StepRun& step) {
   }
   note_named_files(step, step.command);
   step.record.source_command = source_command(step);
+  step.commit();
+}
+
+void run_generate_code(StepRun& step) {
+  run_recipe(step);
+  // For -save-temps.
+  if (const std::string assembly = step.option("assembly"); !assembly.empty()) {
+    Strings command = step.command;
+    std::ranges::replace(command, std::string("-emit-obj"), std::string("-S"));
+    std::ranges::replace(command, step.output, assembly);
+    run_here(step, command);
+  }
   step.commit();
 }
 

@@ -8,6 +8,7 @@
 #include "rules/clang.h"
 #include "rules/elf.h"
 #include "rules/system/failure.h"
+#include "rules/toolchain/probe.h"
 
 namespace kgen {
 namespace {
@@ -28,6 +29,13 @@ std::string labels_for(const std::set<std::string>& symbols, std::string_view pr
     if (symbol.starts_with(prefix)) text += fmt::format(".globl {0}\n.hidden {0}\n{0}:\n", symbol);
   }
   return text;
+}
+
+std::string text_of_bitcode(StepRun& step, const std::string& path) {
+  const std::string text = step.scratch(".ll");
+  pass_on(step, run_here(step, {step.command.at(0), "-x", "ir", "-w", "-S", "-emit-llvm", "-Xclang",
+                                "-disable-llvm-passes", "-o", text, "--", path}));
+  return read_file(text);
 }
 
 }  // namespace
@@ -54,17 +62,25 @@ void run_fat_binary_stub(StepRun& step) {
   std::set<std::string> undefined;
   for (const std::string& input : step.inputs) {
     const std::string object = read_file(input);
-    if (!ElfFile::is_elf(object)) continue;
+    if (!ElfFile::is_elf(object)) {
+      // Under host LTO, it is bitcode.
+      for (std::string& name : undefined_symbols_in(text_of_bitcode(step, input))) {
+        undefined.insert(std::move(name));
+      }
+      continue;
+    }
     for (const ElfSymbol& symbol : ElfFile(object).symbols()) {
       if (!symbol.defined) undefined.emplace(symbol.name);
     }
   }
-  step.commit(
-      fmt::format(".section .hip_gpubin_handle,\"aw\",%progbits\n.p2align 3\n{}.zero 8\n"
-                  ".section .hip_fatbin,\"a\",%progbits\n.p2align 12\n{}.incbin {}\n"
-                  ".section .note.GNU-stack,\"\",%progbits\n",
-                  labels_for(undefined, "__hip_gpubin_handle"),
-                  labels_for(undefined, "__hip_fatbin"), assembler_string(step.option("bundle"))));
+  const std::string assembly = fmt::format(
+      ".section .hip_gpubin_handle,\"aw\",%progbits\n.p2align 3\n{}.zero 8\n"
+      ".section .hip_fatbin,\"a\",%progbits\n.p2align 12\n{}.incbin {}\n"
+      ".text\n",
+      labels_for(undefined, "__hip_gpubin_handle"), labels_for(undefined, "__hip_fatbin"),
+      assembler_string(step.option("bundle")));
+  // The first line keeps this file's name out of the object.
+  step.commit(fmt::format("# 1 \"registration\"\n__asm__({});\n", assembler_string(assembly)));
 }
 
 }  // namespace kgen

@@ -147,6 +147,7 @@ void command_generate(const Options& options) {
   remove_file(depfile_path);
   layout.save();
   remember_toolchain(session.request, session.toolchain);
+  session.driver->remember();
   ownership.take_over();
 
   if (snapshot.has_changed()) audit_outputs(layout, snapshot.added_files());

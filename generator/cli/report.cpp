@@ -13,6 +13,7 @@
 #include "generator/report/timeline.h"
 #include "rules/system/failure.h"
 #include "rules/system/paths.h"
+#include "rules/target_id.h"
 
 namespace kgen {
 namespace {
@@ -33,7 +34,8 @@ std::vector<ReportInput> code_objects_of(const std::string& build_dir) {
     for (const ListedCodeObject& file : output.code_objects) {
       // What a bundle only collects is reported under the target that makes it.
       const bool is_collected = file.path != output.path && products.contains(file.path);
-      if (!is_collected && seen.emplace(output.target, file.path).second) {
+      if (!is_collected && file.target_id != spirv_chip &&
+          seen.emplace(output.target, file.path).second) {
         inputs.push_back({output.target, file.target_id, join_path(build_dir, file.path)});
       }
     }

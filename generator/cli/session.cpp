@@ -152,6 +152,7 @@ Session::Session(const Options& options) {
                                 toolchain_flag_sets(project, layout.ninja_dir));
     layout.system_dirs = toolchain.system_include_dirs;
     plan_options = {.path_problem = ninja::path_problem,
+                    .driver = &driver.emplace(toolchain, request.cache_folders),
                     .plain = options.plain,
                     .program_path = options.program_path.empty() ? environment_variable("PATH")
                                                                  : options.program_path};

@@ -25,6 +25,7 @@ struct Session {
   Toolchain toolchain;
   // With `native` resolved.
   Choices choices;
+  std::optional<CachedDriver> driver;
   PlanOptions plan_options;
   Project project;
   Graph graph;

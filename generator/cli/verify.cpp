@@ -26,6 +26,7 @@ std::vector<const Target*> chosen_targets(const Project& project, const Strings&
 
 Graph plan_reference(Session& session, const Layout& folder) {
   const PlanOptions options{.path_problem = session.plan_options.path_problem,
+                            .driver = session.plan_options.driver,
                             .plain = true,
                             .program_path = session.plan_options.program_path,
                             .reference_folder = folder.in_build("")};

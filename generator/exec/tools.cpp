@@ -6,6 +6,8 @@
 
 #include "generator/actions/sending.h"
 #include "generator/state/depfile.h"
+#include "rules/clang.h"
+#include "rules/system/paths.h"
 #include "rules/toolchain/find.h"
 
 namespace kgen {
@@ -21,6 +23,14 @@ std::string response_file_text(const Strings& command) {
     text += "\"" + replace_all(replace_all(command[index], "\\", "\\\\"), "\"", "\\\"") + "\"\n";
   }
   return text;
+}
+
+// "" for a step without side files.
+std::string side_output(const StepRun& step) {
+  const std::string folder = step.option("side-files");
+  if (folder.empty()) return {};
+  const std::string pass = pass_folder(step.option("arch"), step.option("pass") == "host");
+  return fmt::format("{}/{}/{}{}", folder, pass, stem_of(folder), extension_of(step.output));
 }
 
 }  // namespace
@@ -58,6 +68,14 @@ Strings source_command(const StepRun& step) {
 
 ProcessResult run_here(StepRun& step, Strings command, const Strings& environment,
                        std::optional<std::string_view> stop_at) {
+  // A tool names its side files after its output, so that has to be where they belong.
+  const std::string beside = side_output(step);
+  const std::string draft = as_file_argument(step.draft());
+  const bool writes_beside = !beside.empty() && has(command, draft);
+  if (writes_beside) {
+    make_folders(std::string(parent_of(beside)));
+    std::ranges::replace(command, draft, as_file_argument(beside));
+  }
   size_t size = 0;
   for (const std::string& argument : command) size += argument.size() + 1;
   if (size > longest_tool_command) {
@@ -67,7 +85,9 @@ ProcessResult run_here(StepRun& step, Strings command, const Strings& environmen
   }
   ProcessOptions options{.environment = toolchain_environment(), .stop_at = stop_at};
   append(options.environment, environment);
-  return run_process(command, options);
+  ProcessResult result = run_process(command, options);
+  if (writes_beside && result.ok()) move_file(beside, step.draft());
+  return result;
 }
 
 ProcessResult run_llvm_tool(StepRun& step, const Strings& command, const Strings& environment) {
@@ -111,7 +131,10 @@ Strings named_files(const StepRun& step, const Strings& command) {
       }
     }
   }
-  std::erase(files, step.output);
+  const std::string side_files = step.option("side-files");
+  std::erase_if(files, [&](const std::string& path) {
+    return path == step.output || (!side_files.empty() && is_inside(path, side_files));
+  });
   return files;
 }
 

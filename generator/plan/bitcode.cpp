@@ -8,14 +8,21 @@
 namespace kgen {
 namespace {
 
-Module optimised_module(Planner& planner, const Unit& unit, const std::string& raw, int version) {
+Module optimised_module(Planner& planner, const Unit& unit, std::string raw, int version) {
   const Target& target = planner.target();
   const Values& settings = unit.settings(target);
-  if (settings.text("pipeline") == "merged" || settings.find("llvm_opt_flags") != nullptr) {
-    return {plan_optimisation(planner, unit, raw), version, &target};
-  }
-  const Recipe recipe = optimise_bitcode(planner.toolchain, code_options(planner, unit));
-  return {planner.add(planner.step(recipe, {raw}, unit.arch), ".bc"), version, &target, raw};
+  const PlainCall& call = later_steps_of(planner, unit, settings);
+  const bool uses_opt =
+      settings.text("pipeline") == "merged" || settings.find("llvm_opt_flags") != nullptr;
+  if (uses_opt) raw = plan_optimisation(planner, unit, raw);
+  // opt knows nothing of sanitizers and profiles.
+  if (uses_opt && !call.instruments()) return {raw, version, &target};
+  Recipe recipe = optimise_bitcode(call, link_side_stem(planner, unit));
+  if (call.writes_side_files)
+    recipe.options.push_back("side-files=" + link_side_folder(planner, unit));
+  // The target that links it may not instrument its own code.
+  return {planner.add(planner.step(std::move(recipe), {raw}, unit.arch), ".bc"), version, &target,
+          call.instruments() ? "" : raw};
 }
 
 void plan_library(Planner& planner, const Output& output) {

@@ -1,15 +1,17 @@
 // kind: bundle
 #include <fmt/format.h>
 
+#include "generator/plan/compile.h"
 #include "generator/plan/inherit.h"
 #include "generator/plan/kinds.h"
+#include "generator/plan/plain_calls.h"
 #include "generator/plan/ready_code.h"
 #include "rules/bundler.h"
 
 namespace kgen {
 namespace {
 
-constexpr int first_compressing_llvm = 18;
+constexpr Version first_decompressing_hip{6, 2, 0};
 
 void check_entries(const Planner& planner, const std::vector<ArchFile>& code_objects) {
   const Target& target = planner.target();
@@ -51,14 +53,23 @@ std::vector<ArchFile> code_objects_for(Planner& planner, const Output& output) {
 }  // namespace
 
 std::string plan_bundle_step(Planner& planner, const std::vector<ArchFile>& code_objects,
-                             const Arch* arch, std::string output) {
+                             const Values& settings, const Arch* arch, std::string output) {
   check_entries(planner, code_objects);
-  const Values& settings = planner.target().settings();
-  const bool compress = settings.is_on("compress");
-  if (compress && planner.toolchain.llvm_version[0] < first_compressing_llvm) {
-    refuse(settings.find("compress")->where,
-           fmt::format("the bundler of LLVM {} cannot compress", planner.toolchain.llvm_version[0]),
-           "choose LLVM 18 or newer with --llvm-path");
+  const Arch& asked = *std::ranges::min(code_objects, {}, [](const ArchFile& file) {
+                         return file.arch->id.is_spirv();
+                       }).arch;
+  const bool for_host = is_among(planner.target().kind, kinds::host);
+  const PlainCall& call =
+      device_call(planner, settings, asked,
+                  {.code_object_version = code_object_version(planner, Values(), asked),
+                   .with_host = for_host && !asked.id.is_spirv()});
+  const HipSdk& hip = planner.toolchain.hip;
+  if (for_host && compresses(call) && !hip.problem && hip.version < first_decompressing_hip) {
+    const Value* key = settings.find("compress");
+    refuse(key != nullptr ? key->where : planner.target().where,
+           fmt::format("the runtime of HIP {}.{} cannot read a compressed bundle", hip.version[0],
+                       hip.version[1]),
+           "remove 'compress', or choose ROCm 6.2 or newer with --rocm-path");
   }
   // In the order of clang's driver, whatever the order of the selection.
   std::vector<ArchFile> sorted = code_objects;
@@ -70,7 +81,7 @@ std::string plan_bundle_step(Planner& planner, const std::vector<ArchFile>& code
     inputs.push_back(file.path);
   }
   return planner.add(
-      planner.step(bundle(planner.toolchain, ids, compress), inputs, arch, std::move(output)),
+      planner.step(bundle(planner.toolchain, ids, call), inputs, arch, std::move(output)),
       ".hipfb");
 }
 
@@ -78,7 +89,8 @@ void plan_bundle(Planner& planner) {
   for (const Output& output : planner.target().outputs) {
     std::vector<ArchFile> code_objects = code_objects_for(planner, output);
     if (code_objects.empty()) continue;
-    plan_bundle_step(planner, code_objects, output.arch, planner.path(output));
+    plan_bundle_step(planner, code_objects, *planner.target().content_for(output.arch)->settings,
+                     output.arch, planner.path(output));
     planner.add_artifact(output, std::move(code_objects));
   }
 }

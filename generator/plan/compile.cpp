@@ -4,7 +4,7 @@
 
 #include "generator/pch/header_cost.h"
 #include "generator/plan/inherit.h"
-#include "rules/builtin_libraries.h"
+#include "generator/plan/plain_calls.h"
 #include "rules/flags.h"
 #include "rules/system/paths.h"
 #include "rules/tools/shortcut_flags.h"
@@ -31,7 +31,7 @@ void require_device_libraries(const Planner& planner, const CompileRequest& requ
   const std::string mend =
       "choose newer libraries with --device-lib-path, or set 'device_libs: false'";
   const Arch& arch = *request.arch;
-  if (!planner.toolchain.find_chip(arch.id.chip)->has_device_library) {
+  if (!arch.id.is_spirv() && !planner.toolchain.find_chip(arch.id.chip)->has_device_library) {
     refuse(arch.where.file != nullptr ? arch.where : source.where,
            fmt::format("the device libraries in '{}' have none for {}", libraries.folder,
                        arch.id.chip),
@@ -43,18 +43,6 @@ void require_device_libraries(const Planner& planner, const CompileRequest& requ
          fmt::format("the device libraries in '{}' lack code object version {}", libraries.folder,
                      version),
          mend);
-}
-
-// The code would no longer be what its target ID says.
-void refuse_target_features(const Values& settings) {
-  for (const Value& flag : settings.items) {
-    if (flag.key != "flags" && flag.key != "device_flags") continue;
-    const std::string_view text = flag.text;
-    if (text.empty() || (text.substr(1) != "xnack" && text.substr(1) != "sramecc")) continue;
-    refuse(flag.where, fmt::format("'{}' cannot be set by a flag", text),
-           fmt::format("put the feature in the target ID, as in gfx90a:{}{}", text.substr(1),
-                       text[0]));
-  }
 }
 
 bool links_device_libraries(const CompileRequest& request) {
@@ -87,8 +75,62 @@ Strings compile_flags(Planner& planner, const CompileRequest& request, const Val
   for (const Values* settings : {source.settings.get(), &passed}) {
     for (const Value& folder : settings->each("include_dirs")) search(folder.text, folder.where);
   }
+  if (source.language == Language::hip && !request.for_host) {
+    append(flags, host_triple_flags(planner, *source.settings));
+  }
   append(flags, user_flags(planner, *source.settings, request.for_host));
   return flags;
+}
+
+const PlainCall& call_of(Planner& planner, const CompileRequest& request) {
+  const Source& source = request.source;
+  if (request.for_host) return host_call(planner, *source.settings);
+  const bool is_hip = source.language == Language::hip;
+  return device_call(planner, *source.settings, *request.arch,
+                     {.language = source.language,
+                      .code_object_version = request.code_object_version,
+                      .with_host = is_hip && is_among(planner.target().kind, kinds::host) &&
+                                   !request.arch->id.is_spirv(),
+                      .rdc = is_hip && request.rdc});
+}
+
+// Whether the compile's command depends on the driver's answer, and so on the architecture.
+bool asks_driver(Planner& planner, const CompileRequest& request) {
+  const Values& settings = *request.source.settings;
+  const bool is_hip_bitcode = request.source.language == Language::hip &&
+                              (request.emit == Emit::bitcode || request.emit == Emit::lto_object);
+  return is_hip_bitcode || names_libraries(request) ||
+         !has_only_known_flags(planner, user_flags(planner, settings, request.for_host));
+}
+
+void add_answers(Planner& planner, const CompileRequest& request, CompileOptions& options) {
+  const PlainCall& call = call_of(planner, request);
+  if (call.writes_side_files)
+    options.side_folder = side_folder(planner, planner.label_of(request.source));
+  options.saves_temps = call.saves_temps;
+  if (call.saves_temps && options.language == Language::hip &&
+      planner.toolchain.llvm_version[0] < 17) {
+    refuse_flag(planner, *request.source.settings, places::setting,
+                "clang 16 cannot stop before HIP's link under -save-temps", "use LLVM 17 or newer");
+  }
+  if (request.emit == Emit::bitcode || request.emit == Emit::lto_object) {
+    std::ranges::copy_if(call.compiler, std::back_inserter(options.front_end_flags),
+                         [](const std::string& word) {
+                           return word.starts_with("-flto") || word == "-emit-llvm-uselists";
+                         });
+  }
+  if (call.traces_time) {
+    const std::string pass =
+        pass_folder(request.arch != nullptr ? request.arch->text : "", request.for_host);
+    options.front_end_flags.push_back(fmt::format("-ftime-trace={}/{}/{}.json", options.side_folder,
+                                                  pass, stem_of(options.side_folder)));
+  }
+  if (names_libraries(request)) {
+    options.builtin_libraries =
+        device_call(planner, *request.source.settings, *request.arch,
+                    {.code_object_version = request.code_object_version, .device_libs = true})
+            .device_libraries;
+  }
 }
 
 CompileOptions options_for(Planner& planner, const CompileRequest& request,
@@ -111,11 +153,8 @@ CompileOptions options_for(Planner& planner, const CompileRequest& request,
   for (const Value& standard : settings.each("std")) {
     if (standard_fits(standard.text, source.language)) options.standard = standard.text;
   }
-  if (names_libraries(request)) {
-    options.builtin_libraries =
-        builtin_libraries(planner.toolchain.device_libraries, request.arch->id,
-                          request.code_object_version, options.flags);
-  }
+  options.is_spirv = !request.for_host && request.arch->id.is_spirv();
+  if (asks_driver(planner, request)) add_answers(planner, request, options);
   // A define may name a header by its absolute path.
   for (const std::string& folder : {planner.project.source_dir, planner.project.build_dir}) {
     const auto names_folder = [&](const std::string& flag) { return contains(flag, folder); };
@@ -133,6 +172,7 @@ std::string precompile_obstacle(const Planner& planner, const CompileOptions& op
   }
   if (planner.options.remote) return "a remote worker has none";
   if (options.language != Language::hip) return "only HIP's headers are slow enough to gain";
+  if (options.is_spirv) return "SPIR-V records its command";
   if (options.debug) return "'debug' would record other file names";
   if (planner.target().kind == Kind::bitcode) return "bitcode would record other source offsets";
   std::string flag = obstacle_to(Shortcut::precompiled_header, options.flags);
@@ -145,8 +185,8 @@ const Compilation& compilation_for(Planner& planner, const CompileRequest& reque
   const int mode = static_cast<int>(request.emit) * 1000 + request.code_object_version * 10 +
                    (request.for_host ? 2 : 0) + (request.rdc ? 1 : 0);
   const Compilation*& known = planner.compilations[{
-      &request.source, inherited.settings, names_libraries(request) ? request.arch : nullptr, mode,
-      request.fat_binary}];
+      &request.source, inherited.settings, asks_driver(planner, request) ? request.arch : nullptr,
+      mode, request.fat_binary}];
   if (known != nullptr) return *known;
 
   const Source& source = request.source;
@@ -158,7 +198,6 @@ const Compilation& compilation_for(Planner& planner, const CompileRequest& reque
   const CompileOptions& options = compilation.options;
   if (!request.fat_binary.empty()) compilation.inputs.push_back(request.fat_binary);
   compilation.obstacle = precompile_obstacle(planner, options);
-  bool splits = false;
   if (compilation.obstacle.empty()) {
     SourceOpening opening =
         planner.scanner.opening(compilation.path, SearchPath::of(options.flags));
@@ -166,12 +205,11 @@ const Compilation& compilation_for(Planner& planner, const CompileRequest& reque
     // Generated files may not exist yet, and the graph should not change once they do.
     const bool is_heavy =
         inherited.waits != nullptr || header_cost::is_worth_splitting(opening.size);
-    splits = is_heavy && request.emit == Emit::object && !request.for_host &&
-             obstacle_to(Shortcut::split, options.flags).empty();
+    compilation.splits = is_heavy && request.emit == Emit::object && !request.for_host &&
+                         obstacle_to(Shortcut::split, options.flags).empty();
   }
-  compilation.rule =
-      planner.rule(compile(planner.toolchain, options, splits ? Emit::front_end : request.emit));
-  if (splits) compilation.back_end = planner.rule(back_end(planner.toolchain, options));
+  compilation.rule = planner.rule(
+      compile(planner.toolchain, options, compilation.splits ? Emit::front_end : request.emit));
   return *(known = &planner.graph.compilations.emplace_back(std::move(compilation)));
 }
 
@@ -198,26 +236,6 @@ Hash cuid_for(Planner& planner, const CompileRequest& request) {
 }
 
 }  // namespace
-
-Strings user_flags(Planner& planner, const Values& settings, bool for_host) {
-  if (!for_host) refuse_target_features(settings);
-  Strings written = settings.texts("flags");
-  append(written, settings.texts(for_host ? Key("host_flags") : Key("device_flags")));
-  Strings flags;
-  for (Strings& group : group_flags(written)) {
-    // Headers are found by the same path in every checkout.
-    const bool is_joined = group[0].starts_with("-I");
-    const std::string path = group.back().substr(is_joined ? 2 : 0);
-    const bool is_own =
-        is_inside(path, planner.project.source_dir) || is_inside(path, planner.project.build_dir);
-    if (is_own && (is_joined || group[0].starts_with("-i"))) {
-      group.back() =
-          (is_joined ? "-I" : "") + planner.path(absolute_path(path), planner.target().where);
-    }
-    append(flags, group);
-  }
-  return flags;
-}
 
 int code_object_version(const Planner& planner, const Values& settings, const Arch& arch) {
   const Toolchain& toolchain = planner.toolchain;
@@ -260,9 +278,13 @@ std::string plan_single_call(Planner& planner, const std::vector<CompileRequest>
                               std::tie(first.flags, first.standard, first.optimize, first.debug) &&
                           (pass.for_host || (own.code_object_version == first.code_object_version &&
                                              own.device_libs == first.device_libs));
-    if (!is_alike || settings.is_on("minimize") || settings.find("device_link_flags") != nullptr) {
+    // The name of a side file is in the object, and a single call would choose another.
+    if (!is_alike || !own.side_folder.empty() || own.is_spirv || settings.is_on("minimize") ||
+        settings.find("device_link_flags") != nullptr) {
       return {};
     }
+    // The driver's own link finds no device code in the host's bitcode.
+    if (pass.for_host && pass.rdc && call_of(planner, pass).emits_bitcode) return {};
     if (!pass.for_host) ids.push_back(pass.arch->text);
   }
   const CompileRequest& last = passes.back();
@@ -278,6 +300,10 @@ std::string plan_compile(Planner& planner, const CompileRequest& request) {
   const Source& source = request.source;
   const bool is_hip = source.language == Language::hip;
   if (is_hip) planner.require(planner.toolchain.hip.problem, source.where);
+  if (!is_hip && !request.for_host && request.arch->id.is_spirv()) {
+    refuse(source.where, fmt::format("only HIP can be compiled for {}", spirv_chip),
+           fmt::format("add 'skip_archs: {}' to the source or its target", spirv_chip));
+  }
   if (links_device_libraries(request)) {
     require_device_libraries(planner, request, request.code_object_version);
   }
@@ -294,13 +320,17 @@ std::string plan_compile(Planner& planner, const CompileRequest& request) {
             .cuid = is_hip ? cuid_for(planner, request) : 0,
             .pool = pool != nullptr ? std::string_view(pool->text) : std::string_view(),
             .compilation = &compilation};
-  if (compilation.back_end == nullptr) {
+  if (!compilation.splits) {
     return planner.add(std::move(step), request.for_host               ? ".host.o"
                                         : request.emit == Emit::object ? ".o"
                                                                        : ".bc");
   }
-  Step second{
-      .rule = compilation.back_end, .arch = request.arch, .label = step.label, .pool = step.pool};
+  const PlainCall& call = device_call(planner, *source.settings, *request.arch,
+                                      {.code_object_version = request.code_object_version});
+  Step second{.rule = planner.rule(back_end(call, has(compilation.options.flags, "-w"))),
+              .arch = request.arch,
+              .label = step.label,
+              .pool = step.pool};
   second.inputs.push_back(planner.add(std::move(step), ".bc"));
   return planner.add(std::move(second), ".o");
 }

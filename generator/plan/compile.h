@@ -28,7 +28,4 @@ std::string plan_single_call(Planner& planner, const std::vector<CompileRequest>
 // compiler or the architecture lacks.
 int code_object_version(const Planner& planner, const Values& settings, const Arch& arch);
 
-// `flags`, then `device_flags` or `host_flags`.
-Strings user_flags(Planner& planner, const Values& settings, bool for_host);
-
 }  // namespace kgen

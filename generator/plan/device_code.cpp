@@ -4,12 +4,14 @@
 
 #include "generator/plan/compile.h"
 #include "generator/plan/inherit.h"
+#include "generator/plan/plain_calls.h"
 #include "generator/plan/ready_code.h"
 #include "rules/flags.h"
 #include "rules/lld.h"
 #include "rules/llvm_link.h"
 #include "rules/objcopy.h"
 #include "rules/opt.h"
+#include "rules/system/process.h"
 
 namespace kgen {
 namespace {
@@ -20,15 +22,6 @@ bool has_language(const Unit& unit, Language language) {
 }
 
 bool is_object(const Module& module) { return module.path.ends_with(".o"); }
-
-// Unlike what clang compiles, such functions may name no target features.
-bool has_foreign_ir(const Unit& unit) {
-  const auto is_from_ir = [](const Module& module) {
-    return std::ranges::count(module.target->common->sources, Language::ir, &Source::language) != 0;
-  };
-  return has_language(unit, Language::ir) || std::ranges::any_of(unit.libraries, is_from_ir) ||
-         std::ranges::any_of(unit.modules, is_from_ir);
-}
 
 // A kernel's register count covers only the callees that code generation sees, so sources that
 // may call each other are linked as bitcode. C, C++ and IR have no other notion of `rdc`.
@@ -51,12 +44,13 @@ class Linker {
 
   std::string link(std::string output) {
     const bool as_bitcode = links_as_bitcode(planner_.target(), unit_);
-    if (planner_.is_reference() && !as_bitcode && unit_.sources.size() == 1 &&
-        is_hip(unit_.sources[0])) {
+    if (planner_.is_reference() && !as_bitcode && !is_among(planner_.target().kind, kinds::host) &&
+        unit_.sources.size() == 1 && is_hip(unit_.sources[0])) {
       const CompileRequest pass{
           .source = *unit_.sources[0], .arch = unit_.arch, .code_object_version = version_};
       if (std::string path = plan_single_call(planner_, {pass}, output); !path.empty()) return path;
     }
+    if (unit_.arch->id.is_spirv()) return link_spirv(as_bitcode, std::move(output));
     const Strings objects = ready_objects();
     Strings inputs = as_bitcode ? link_bitcode_inputs(!objects.empty()) : Strings();
     for (const Source* source : unit_.sources) {
@@ -74,7 +68,8 @@ class Linker {
     // What hides a symbol would make LTO drop its kernel without a trace.
     options_.hip_only = options_.hip_only && !minimize && compiled == inputs.size() &&
                         !contains(join(options_.flags, " "), "version-script");
-    Step step = make(link_rule(as_bitcode ? 0 : compiled), std::move(inputs));
+    Step step =
+        make(link_rule(as_bitcode, as_bitcode || options_.lto ? 0 : compiled), std::move(inputs));
     step.also_reads = planner_.paths(settings_, "inputs");
     step.waits = inherited_by(planner_, planner_.target(), unit_.arch).waits;
     if (minimize) {
@@ -86,14 +81,37 @@ class Linker {
   }
 
  private:
+  // A host object's device code is that of the call that also compiles for the host.
+  const PlainCall& plain_call(bool rdc) {
+    const bool with_host =
+        is_among(planner_.target().kind, kinds::host) && (!rdc || options_.hip_only);
+    return device_call(
+        planner_, settings_, *unit_.arch,
+        {.code_object_version = version_, .with_host = with_host, .rdc = rdc && with_host});
+  }
+
   // `separate` counts the objects that were compiled one by one.
-  const Rule* link_rule(size_t separate) {
+  const Rule* link_rule(bool as_bitcode, size_t separate) {
+    const PlainCall& call = plain_call(as_bitcode);
+    Strings arguments = options_.lto ? call.linker : without_lto_arguments(call.linker);
+    // A code object holds only one table of printf's formats.
+    if (has(call.compiler, "-mprintf-kind=buffered")) {
+      std::erase_if(arguments,
+                    [](const std::string& word) { return word.starts_with("--lto-partitions"); });
+    }
+    if (options_.lto && call.writes_side_files) {
+      options_.side_folder = link_side_folder(planner_, unit_);
+      arguments = with_side_files(arguments, link_side_stem(planner_, unit_));
+    }
     // Without LTO, the architectures that share their settings share the rule.
     const Rule* own = nullptr;
-    const Rule*& rule = options_.lto ? own : planner_.link_rules[{&settings_, separate}];
+    const Rule*& rule =
+        options_.lto ? own : planner_.link_rules[{&settings_, separate, hash_of(arguments)}];
     if (rule != nullptr) return rule;
+    options_.plain_arguments = std::move(arguments);
     Recipe recipe = link_code_object(toolchain_, options_);
     append(recipe.options, limit_options(settings_));
+    if (has_language(unit_, Language::opencl)) recipe.options.emplace_back("opencl=1");
     if (separate > 1) recipe.options.push_back(fmt::format("compiled={}", separate));
     return rule = planner_.rule(std::move(recipe));
   }
@@ -108,9 +126,47 @@ class Linker {
     return planner_.add(make(planner_.rule(std::move(recipe)), std::move(inputs)), extension);
   }
 
+  bool leaves_code_to_link(const Source& source) {
+    if (!can_be_bitcode(&source)) return false;
+    const bool with_host = is_hip(&source) && is_among(planner_.target().kind, kinds::host);
+    if (!is_hip(&source) &&
+        has_only_known_flags(planner_, user_flags(planner_, *source.settings, false))) {
+      return false;
+    }
+    const CallShape shape{
+        .language = source.language, .code_object_version = version_, .with_host = with_host};
+    return device_call(planner_, *source.settings, *unit_.arch, shape).emits_bitcode;
+  }
+
+  // The runtime generates the code, so there is no back end and no lld.
+  std::string link_spirv(bool as_bitcode, std::string output) {
+    const PlainCall& call = later_steps_of(planner_, unit_, settings_);
+    if (call.translator.empty() || !find_program(call.translator[0])) {
+      planner_.require(
+          Problem{fmt::format("this clang cannot write {}", spirv_chip),
+                  "install llvm-spirv, or with LLVM 22 add the flag -use-spirv-backend"},
+          unit_.arch->where);
+    }
+    Strings modules;
+    for (const Source* source : unit_.sources) {
+      modules.push_back(compile_source(planner_, unit_, *source,
+                                       as_bitcode ? Emit::bitcode : Emit::lto_object, version_));
+    }
+    append(modules, paths_of(unit_.modules));
+    append(modules, paths_of(unit_.libraries));
+    Step step =
+        make(planner_.rule(translate_to_spirv(call)), {add(link_bitcode(toolchain_), modules)});
+    step.output = std::move(output);
+    return planner_.add(std::move(step), ".spv");
+  }
+
   std::string object_of(const Source& source) {
     if (is_compiled(source.language)) {
-      return compile_source(planner_, unit_, source, Emit::object, version_);
+      const bool is_bitcode = leaves_code_to_link(source);
+      options_.lto = options_.lto || is_bitcode;
+      if (is_bitcode) options_.hip_only = std::ranges::all_of(unit_.sources, is_hip);
+      return compile_source(planner_, unit_, source, is_bitcode ? Emit::lto_object : Emit::object,
+                            version_);
     }
     const auto ids = source.path.ends_with(".o") ? prebuilt_ids(planner_, source) : std::nullopt;
     if (ids && ids->at(0).chip != unit_.arch->id.chip) {
@@ -153,16 +209,19 @@ class Linker {
     if (!prunes) append(own, libraries);
     if (own.empty()) return own;
 
-    const CompileOptions code = code_options(planner_, unit_);
     if (pipeline == "merged") {
       const std::string optimised =
           plan_optimisation(planner_, unit_, add(link_bitcode(toolchain_), own));
-      return {add(generate_code(toolchain_, code), {optimised}, ".o")};
+      const PlainCall& call = later_steps_of(planner_, unit_, settings_);
+      Recipe recipe = generate_code(call, link_side_stem(planner_, unit_));
+      if (call.writes_side_files)
+        recipe.options.push_back("side-files=" + link_side_folder(planner_, unit_));
+      // HIP's headers define functions that no optimiser may drop, though nothing calls them.
+      options_.collect_garbage = !has_objects && has_language(unit_, Language::hip);
+      if (options_.collect_garbage) recipe.add({"-ffunction-sections"});
+      return {add(std::move(recipe), {optimised}, ".o")};
     }
     options_.lto = true;
-    options_.optimize = optimisation_level(code.flags, code.optimize);
-    options_.llvm_options = llvm_options(code.flags);
-    if (has_foreign_ir(unit_)) options_.features_of = &unit_.arch->id;
     if (pipeline == "direct") {
       options_.hip_only = libraries.empty() && std::ranges::all_of(unit_.sources, is_hip);
       return own;
@@ -187,10 +246,10 @@ class Linker {
 
 std::string plan_optimisation(Planner& planner, const Unit& unit, std::string input) {
   const Values& settings = unit.settings(planner.target());
-  const Strings flags = user_flags(planner, settings, false);
-  Strings options = llvm_options(flags);
+  const PlainCall& call = later_steps_of(planner, unit, settings);
+  Strings options = call.llvm_options();
   append(options, settings.texts("llvm_opt_flags"));
-  const std::string level = optimisation_level(flags, settings.text("optimize", "3"));
+  const std::string level = call.optimisation_level();
   return planner.add(
       planner.step(optimise(planner.toolchain, level, options), {std::move(input)}, unit.arch),
       ".bc");

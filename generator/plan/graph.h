@@ -27,8 +27,8 @@ struct Compilation {
   const Values* inherited = nullptr;
   CompileOptions options;
   const Rule* rule = nullptr;
-  // Set when `rule` is only the front end.
-  const Rule* back_end = nullptr;
+  // Whether `rule` is only the front end.
+  bool splits = false;
   Strings inputs;
   Strings leading_includes;
   // Why it can use no precompiled header, if so.
@@ -95,6 +95,8 @@ struct Artifact {
   std::string path;
   // The loadable code that it is or holds.
   std::vector<ArchFile> code_objects;
+  // Under `rdc`, its bundle; in a reference build, the object in which the driver links the same.
+  std::string linked_across_sources;
 };
 
 struct Graph {

@@ -1,12 +1,18 @@
 // kind: host_object, static_library and executable
 #include <fmt/format.h>
 
+#include <set>
+
 #include "generator/plan/compile.h"
 #include "generator/plan/device_code.h"
 #include "generator/plan/inherit.h"
 #include "generator/plan/kinds.h"
+#include "generator/plan/plain_calls.h"
+#include "generator/plan/registration.h"
 #include "rules/ar.h"
+#include "rules/flags.h"
 #include "rules/lld.h"
+#include "rules/system/paths.h"
 #include "rules/tools/shortcut_flags.h"
 
 namespace kgen {
@@ -51,11 +57,14 @@ class HostPlanner {
     plan_output(std::move(inputs));
     merge(planner_.products(target_).host[output_.arch], parts_);
     planner_.add_artifact(output_, std::move(code_objects_));
+    planner_.graph.artifacts.back().linked_across_sources = linked_across_sources_;
   }
 
  private:
   static void merge(HostParts& into, const HostParts& parts) {
     for (const std::string& object : parts.objects) append_new(into.objects, object);
+    for (const std::string& object : parts.rdc_objects) append_new(into.rdc_objects, object);
+    for (const std::string& object : parts.single_calls) append_new(into.single_calls, object);
     for (const auto& [arch, modules] : parts.modules) {
       for (const Module& module : modules) append_new(into.modules[arch], module);
     }
@@ -135,34 +144,59 @@ class HostPlanner {
     return inputs;
   }
 
+  // The source by itself, for each architecture that has it.
+  std::vector<Unit> units_alone(const Source& source) const {
+    std::vector<Unit> alone;
+    for (const Unit& unit : units_) {
+      for (const Source* device : unit.sources) {
+        if (device->where == source.where && device->path == source.path) {
+          alone.push_back({.arch = unit.arch, .sources = {device}});
+        }
+      }
+    }
+    return alone;
+  }
+
+  std::string single_call_of(const CompileRequest& host_pass) {
+    std::vector<CompileRequest> passes;
+    for (const Unit& unit : units_alone(host_pass.source)) {
+      passes.push_back({.source = *unit.sources[0],
+                        .arch = unit.arch,
+                        .rdc = host_pass.rdc,
+                        .code_object_version = linked_version(planner_, unit)});
+    }
+    if (passes.empty()) return {};
+    passes.push_back(host_pass);
+    return plan_single_call(planner_, passes);
+  }
+
   std::string plan_object(const Source& source, bool rdc) {
     if (source.language == Language::object) return planner_.file(source.path, source.where);
     CompileRequest request{
         .source = source, .arch = output_.arch, .for_host = true, .rdc = rdc && is_hip(&source)};
-    if (rdc || !is_hip(&source)) return plan_compile(planner_, request);
+    if (!is_hip(&source)) return plan_compile(planner_, request);
+    if (rdc) {
+      if (planner_.is_reference()) append_new(single_calls_, single_call_of(request));
+      std::string object = plan_compile(planner_, request);
+      append_new(parts_.rdc_objects, object);
+      return object;
+    }
 
     std::vector<ArchFile> code_objects;
-    std::vector<CompileRequest> passes;
-    for (const Unit& unit : units_) {
-      for (const Source* device : unit.sources) {
-        if (device->where != source.where || device->path != source.path) continue;
-        const Unit alone{.arch = unit.arch, .sources = {device}};
-        code_objects.push_back({unit.arch, plan_device_code(planner_, alone)});
-        passes.push_back({.source = *device,
-                          .arch = unit.arch,
-                          .code_object_version = linked_version(planner_, alone)});
-      }
+    for (const Unit& unit : units_alone(source)) {
+      code_objects.push_back({unit.arch, plan_device_code(planner_, unit)});
     }
     append(code_objects_, code_objects);
-    if (planner_.is_reference() && !passes.empty()) {
-      passes.push_back(request);
-      if (std::string object = plan_single_call(planner_, passes); !object.empty()) return object;
+    if (planner_.is_reference()) {
+      if (std::string object = single_call_of(request); !object.empty()) return object;
     }
-    const std::string bundle = plan_bundle_step(planner_, code_objects, output_.arch);
+    const std::string bundle =
+        plan_bundle_step(planner_, code_objects, *source.settings, output_.arch);
 
     // Compiled around a placeholder, the host pass neither waits for device code nor reruns for it.
     const bool inserts_later =
         obstacle_to(Shortcut::placeholder, user_flags(planner_, *source.settings, true)).empty() &&
+        host_triple_flags(planner_, *source.settings).empty() &&
         toolchain_.configured_flag.empty() && !planner_.is_reference();
     request.fat_binary = inserts_later
                              ? planner_.constant_file("placeholder.hipfb", fat_binary_placeholder)
@@ -192,14 +226,47 @@ class HostPlanner {
     std::erase_if(parts_.modules, [](const auto& entry) { return entry.second.empty(); });
     if (code_objects_.empty()) return;
 
-    const std::string bundle = plan_bundle_step(planner_, code_objects_, output_.arch);
-    Step stub = planner_.step(
-        {.action = "fat-binary-stub", .title = "STUB", .options = {"bundle=" + bundle}},
-        parts_.objects, output_.arch);
-    Step object = planner_.step(assemble_for_host(toolchain_),
-                                {planner_.add(std::move(stub), ".s")}, output_.arch);
-    object.also_reads = {bundle};
-    inputs.push_back(planner_.add(std::move(object), ".host.o"));
+    const Values& settings = *target_.content_for(output_.arch)->settings;
+    linked_across_sources_ = plan_bundle_step(planner_, code_objects_, settings, output_.arch);
+    plan_registration(planner_, output_.arch, linked_across_sources_, parts_.rdc_objects, inputs);
+    if (planner_.is_reference()) plan_driver_link(settings);
+  }
+
+  // The driver's own -fgpu-rdc, where that is all that the target asks for.
+  void plan_driver_link(const Values& settings) {
+    const auto is_plain = [&](const Unit& unit) {
+      const Values& own = unit.settings(target_);
+      return unit.libraries.empty() && std::ranges::all_of(unit.sources, is_hip) &&
+             own.text("pipeline", "direct") == "direct" &&
+             own.texts("flags") == settings.texts("flags");
+    };
+    if (!std::ranges::all_of(units_, is_plain)) single_calls_.emplace_back();
+    for (const std::string& object : parts_.single_calls) append_new(single_calls_, object);
+    parts_.single_calls = single_calls_;
+    if (has(single_calls_, "")) return;
+    Strings flags{"-O" + settings.text("optimize", "3")};
+    if (settings.is_on("debug")) flags.emplace_back("-g");
+    append(flags, flags_beyond_parsing(user_flags(planner_, settings, false)));
+    for (const ArchFile& file : code_objects_) flags.push_back("--offload-arch=" + file.arch->text);
+    linked_across_sources_ = planner_.add(
+        planner_.step(link_across_sources(toolchain_, flags), single_calls_, output_.arch),
+        ".host.o");
+  }
+
+  // Unpacking an archive would lose all but one member of a name.
+  void rename_repeated_members(Strings& inputs) {
+    std::set<std::string> names;
+    for (const std::string& input : inputs) names.emplace(file_name_of(input));
+    std::set<std::string> seen;
+    for (std::string& input : inputs) {
+      if (input.ends_with(".a") || seen.emplace(file_name_of(input)).second) continue;
+      std::string name;
+      for (int number = 2; name.empty() || !names.insert(name).second; ++number) {
+        name = fmt::format("{}.{}.o", stem_of(input), number);
+      }
+      input = planner_.add(planner_.step({.action = "copy", .title = "COPY"}, {input}, output_.arch,
+                                         planner_.intermediate(planner_.path(output_), name)));
+    }
   }
 
   void plan_output(Strings inputs) {
@@ -212,9 +279,11 @@ class HostPlanner {
     Recipe recipe{.action = "copy", .title = "COPY"};
     if (target_.kind == Kind::executable) {
       if (parts_.has_device_code) planner_.require(toolchain_.hip.runtime_problem);
-      recipe = link_program(toolchain_, flags, toolchain_.hip.runtime);
+      recipe = link_program(toolchain_, compile_flags_for_link(all.settings(target_)), flags,
+                            toolchain_.hip.runtime);
     } else if (target_.kind == Kind::static_library) {
       recipe = archive(toolchain_);
+      rename_repeated_members(inputs);
     } else if (inputs.size() > 1 || inputs[0].ends_with(".a")) {
       recipe = join_host_objects(toolchain_);
     }
@@ -223,6 +292,15 @@ class HostPlanner {
     step.also_reads = planner_.paths(*content.settings, "inputs");
     step.waits = waits();
     planner_.add(std::move(step));
+  }
+
+  // As when one clang call compiles and links: a sanitizer or a profile brings its runtime.
+  Strings compile_flags_for_link(const Values& settings) {
+    Strings flags =
+        flags_beyond_parsing(host_link_flags_among(user_flags(planner_, settings, true)));
+    if (!flags.empty())
+      flags.insert(flags.begin(), {"-Qunused-arguments", "-O" + settings.text("optimize", "3")});
+    return flags;
   }
 
   // Building a program also builds the files that it loads when it runs.
@@ -246,6 +324,9 @@ class HostPlanner {
   std::vector<Unit> units_;
   HostParts parts_;
   std::vector<ArchFile> code_objects_;
+  std::string linked_across_sources_;
+  // Of its own sources.
+  Strings single_calls_;
 };
 
 }  // namespace

@@ -16,7 +16,7 @@ void plan_llvm_toolchain(Planner& planner);
 
 // Bundles code objects, into `output` if that is given, and returns the bundle's path.
 std::string plan_bundle_step(Planner& planner, const std::vector<ArchFile>& code_objects,
-                             const Arch* arch, std::string output = {});
+                             const Values& settings, const Arch* arch, std::string output = {});
 
 // The architectures that an output holds.
 Archs archs_of(const Target& target, const Output& output);

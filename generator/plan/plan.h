@@ -5,12 +5,14 @@
 
 #include "generator/plan/graph.h"
 #include "generator/state/layout.h"
+#include "rules/tools/driver.h"
 
 namespace kgen {
 
 struct PlanOptions {
   // Why the manifest cannot name a path, or "".
   std::string (*path_problem)(std::string_view) = nullptr;
+  Driver* driver = nullptr;
   bool plain = false;
   // Where a `command`'s program is looked for.
   std::string program_path;

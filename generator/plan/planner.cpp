@@ -155,6 +155,10 @@ void Planner::add_artifact(const Output& output, std::vector<ArchFile> code_obje
   ++products(*target_).artifact_count;
 }
 
+std::string Planner::intermediate(const std::string& output, const std::string& name) const {
+  return fmt::format("{}host/{}/{}", objects_folder_, to_hex(hash_of(output)), name);
+}
+
 std::string Planner::constant_file(std::string_view name, std::string_view content) {
   return graph.files.emplace(layout.in_state("files/").append(name), content).first->first;
 }

@@ -11,6 +11,7 @@
 #include "generator/pch/leading_includes.h"
 #include "generator/plan/plan.h"
 #include "rules/foreign_ir.h"
+#include "rules/tools/plain_call.h"
 
 namespace kgen {
 
@@ -48,6 +49,10 @@ struct HostParts {
   Strings objects;
   // Under `rdc`, the device code that `objects` still need linked and registered.
   std::map<const Arch*, std::vector<Module>> modules;
+  // Those of `objects` that `modules` belong to.
+  Strings rdc_objects;
+  // For `kgen verify`: the same from one call each, or "" for one that no single call gives.
+  Strings single_calls;
   Strings link_flags;
   bool has_device_code = false;
 };
@@ -104,6 +109,8 @@ class Planner {
   Step step(Recipe recipe, Strings inputs, const Arch* arch, std::string output = {});
   Step step(const Rule* rule, Strings inputs, const Arch* arch, std::string output = {});
   void add_artifact(const Output& output, std::vector<ArchFile> code_objects = {});
+  // A path for an intermediate that must have this name, on the way to `output`.
+  std::string intermediate(const std::string& output, const std::string& name) const;
   // A file that generation writes.
   std::string constant_file(std::string_view name, std::string_view content);
 
@@ -125,7 +132,9 @@ class Planner {
   using CompilationKey = std::tuple<const Source*, const Values*, const Arch*, int, std::string>;
   // Of the present target.
   std::map<CompilationKey, const Compilation*> compilations;
-  std::map<std::pair<const Values*, size_t>, const Rule*> link_rules;
+  std::map<std::tuple<const Values*, size_t, Hash>, const Rule*> link_rules;
+  // By the hash of their shape.
+  std::unordered_map<Hash, PlainCall> plain_calls;
   // By path, so that each file is read once.
   std::map<std::string, ForeignIr> foreign_ir;
   std::map<std::string, std::optional<std::vector<TargetId>>> prebuilt_ids;

@@ -3,12 +3,12 @@
 namespace kgen {
 namespace {
 
-// These write a second file, or make the output depend on the machine or on how it was called.
+// These write a second file where the user says, or make the output depend on the machine or on how
+// it was called.
 bool ties_to_this_run(const Argument& argument) {
   constexpr auto parts = std::to_array<std::string_view>(
-      {"save-temps", "time-trace", "split-dwarf", "optimization-record", "remarks-output",
-       "coverage", "profile-arcs", "stack-usage", "save-stats", "-fmodules", "-record-",
-       "record-command-line", "record-gcc-switches", "=native", "serialize-diagnostics",
+      {"-fmodules", "-record-", "record-command-line", "record-gcc-switches", "=native",
+       "remarks-output", "time-trace", "optimization-record", "serialize-diagnostics",
        "output-file", "-MJ", "-fembed-bitcode"});
   const std::string& text = argument.text;
   if (!text.starts_with('-') || text.starts_with("-D") || text.starts_with("-I") ||
@@ -28,7 +28,13 @@ bool is_heavy(const Recipe& recipe) {
 }
 
 bool has_known_inputs(const Recipe& recipe) {
-  if (std::ranges::any_of(recipe.command, ties_to_this_run)) return false;
+  const auto writes_more = [](const std::string& option) {
+    return option.starts_with("side-files=") || option == "headers=scan";
+  };
+  if (std::ranges::any_of(recipe.command, ties_to_this_run) ||
+      std::ranges::any_of(recipe.options, writes_more)) {
+    return false;
+  }
   // The user's flags follow the output, and may make the linker search for files.
   if (recipe.action == "link") return recipe.command.back().slot == Slot::output;
   return is_heavy(recipe) || has(Strings{"LLVM-LINK", "BUNDLE", "STRIP"}, recipe.title);

@@ -4,6 +4,8 @@
 
 #include "generator/plan/compile.h"
 #include "generator/plan/inherit.h"
+#include "generator/plan/plain_calls.h"
+#include "rules/flags.h"
 #include "rules/llvm_link.h"
 #include "rules/opt.h"
 #include "rules/system/failure.h"
@@ -11,26 +13,44 @@
 namespace kgen {
 namespace {
 
-void check_back_end_flags(const Planner& planner, const Source& source,
-                          const Values& link_settings) {
-  const bool is_library = planner.target().kind == Kind::bitcode;
-  for (const Value& value : source.settings->items) {
-    if ((value.key != "flags" && value.key != "device_flags") ||
-        !value.text.starts_with("-mllvm")) {
-      continue;
-    }
-    if (is_library && (value.place & (places::target | places::source)) != 0) {
-      refuse(value.where, "a bitcode library generates no code, so '-mllvm' would be lost",
-             "put it in the target that links the library, or pass the option in 'llvm_opt_flags'");
-    }
-    const bool is_alone =
-        source.settings.get() == &link_settings && planner.target().settings().is_on("per_source");
-    if (value.place == places::source && !is_alone) {
-      refuse(value.where,
-             "code is generated after these sources are linked, so '-mllvm' cannot apply to one",
-             "move it to the target's 'device_flags'");
-    }
+// Bitcode carries a function's level and features, but nothing else that the link is told.
+Strings demands_on_later_steps(const PlainCall& call) {
+  Strings demands = call.linker;
+  std::erase_if(demands, [](const std::string& word) {
+    return is_listed(word, "-plugin-opt=O* --lto-CGO* -plugin-opt=-mattr=*");
+  });
+  return demands;
+}
+
+void check_source_flags(Planner& planner, const Unit& unit, const Source& source, bool is_raw) {
+  const Values& link_settings = unit.settings(planner.target());
+  if (source.settings.get() == &link_settings) return;
+  const PlainCall& own = later_steps_of(planner, unit, *source.settings);
+  const PlainCall& link = later_steps_of(planner, unit, link_settings);
+  const Strings granted = demands_on_later_steps(link);
+  const auto is_granted = [&](const std::string& demand) { return has(granted, demand); };
+  if (!std::ranges::all_of(demands_on_later_steps(own), is_granted) ||
+      (is_raw && own.instruments() && !link.instruments())) {
+    refuse_flag(
+        planner, *source.settings, places::source,
+        "code is generated after these sources are linked, so this flag cannot apply to one",
+        "move it to the target's 'device_flags'");
   }
+}
+
+// Those under `defaults` also reach the target that links the library.
+void check_library_flags(Planner& planner, const Unit& unit, const Source& source) {
+  constexpr Places own_places = places::target | places::source;
+  Values shared = *source.settings;
+  std::erase_if(shared.items, [](const Value& value) { return (value.place & own_places) != 0; });
+  if (later_steps_of(planner, unit, *source.settings).llvm_options() ==
+      later_steps_of(planner, unit, shared).llvm_options()) {
+    return;
+  }
+  refuse_flag(
+      planner, *source.settings, own_places,
+      "a bitcode library generates no code, so '-mllvm' would be lost",
+      "put it in the target that links the library, or pass the option in 'llvm_opt_flags'");
 }
 
 void check_foreign_ir(Planner& planner, const Source& source, const Arch& arch, int version) {
@@ -79,7 +99,7 @@ std::string compile_source(Planner& planner, const Unit& unit, const Source& sou
   if (source.language == Language::ir) check_foreign_ir(planner, source, *unit.arch, version);
   return plan_compile(planner, {.source = source,
                                 .arch = unit.arch,
-                                .rdc = emit != Emit::object,
+                                .rdc = emit >= Emit::bitcode,
                                 .emit = emit,
                                 .code_object_version = version});
 }
@@ -112,11 +132,12 @@ std::vector<Module> plan_modules(Planner& planner, const Unit& unit) {
   std::vector<Module> foreign;
   for (const Source* source : unit.sources) {
     if (!can_be_bitcode(source)) continue;
-    check_back_end_flags(planner, *source, settings);
     // Optimising IR alone would drop the `linkonce` functions of a library.
     const bool is_foreign = source->language == Language::ir;
     const bool is_raw =
         settings.text("pipeline") == "merged" || target.kind == Kind::bitcode || is_foreign;
+    if (target.kind == Kind::bitcode) check_library_flags(planner, unit, *source);
+    check_source_flags(planner, unit, *source, is_raw);
     std::string path =
         compile_source(planner, unit, *source, is_raw ? Emit::raw_bitcode : Emit::bitcode, version);
     if (is_foreign && target.kind == Kind::bitcode) {
@@ -142,12 +163,18 @@ std::vector<Module> plan_assembly(Planner& planner, const Unit& unit) {
   return modules;
 }
 
-CompileOptions code_options(Planner& planner, const Unit& unit) {
-  const Values& settings = unit.settings(planner.target());
-  return {.optimize = settings.text("optimize", "3"),
-          .debug = settings.is_on("debug"),
-          .code_object_version = linked_version(planner, unit),
-          .flags = user_flags(planner, settings, false)};
+const PlainCall& later_steps_of(Planner& planner, const Unit& unit, const Values& settings) {
+  return device_call(planner, settings, *unit.arch,
+                     {.code_object_version = linked_version(planner, unit)});
+}
+
+std::string link_side_folder(Planner& planner, const Unit& unit) {
+  const bool is_alone = unit.sources.size() == 1 && !unit.forces_rdc;
+  return side_folder(planner, is_alone ? planner.label_of(*unit.sources[0]) + "/link" : "link");
+}
+
+std::string link_side_stem(Planner& planner, const Unit& unit) {
+  return fmt::format("{}/{}/module", link_side_folder(planner, unit), unit.arch->file_name);
 }
 
 void check_module_version(const Planner& planner, const Module& module, int version) {

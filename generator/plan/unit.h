@@ -28,8 +28,12 @@ Unit unit_of(Planner& planner, const Arch* arch, const Source* only);
 // Compiles each source that can become bitcode.
 std::vector<Module> plan_modules(Planner& planner, const Unit& unit);
 std::vector<Module> plan_assembly(Planner& planner, const Unit& unit);
-// For the steps that follow the bitcode link.
-CompileOptions code_options(Planner& planner, const Unit& unit);
+// The plain call whose optimiser, back end and link the steps after the bitcode link follow.
+const PlainCall& later_steps_of(Planner& planner, const Unit& unit, const Values& settings);
+// Where those steps leave their side files, before the architecture; and how such a file's name
+// starts.
+std::string link_side_folder(Planner& planner, const Unit& unit);
+std::string link_side_stem(Planner& planner, const Unit& unit);
 
 void check_module_version(const Planner& planner, const Module& module, int version);
 Strings paths_of(const std::vector<Module>& modules);

@@ -103,7 +103,9 @@ TargetId ArchTable::checked_id(const Value& name) const {
   TargetId id = TargetId::parse(name.text);
   // Without a compiler, the targets that need one say so.
   if (toolchain_.chips.empty()) return id;
-  const Chip* chip = toolchain_.find_chip(id.chip);
+  // Whether the compiler can write it depends on the flags, so the planner asks.
+  static const Chip spirv{std::string(spirv_chip)};
+  const Chip* chip = id.is_spirv() ? &spirv : toolchain_.find_chip(id.chip);
   if (chip == nullptr) {
     Strings known = family_names();
     for (const Chip& other : toolchain_.chips) known.push_back(other.name);
@@ -210,7 +212,7 @@ void ArchTable::check_pattern(const Value& pattern) const {
   };
   const bool known = is_pattern(chip)
                          ? chip.starts_with("gfx") || chip.starts_with('*')
-                         : toolchain_.find_chip(chip) != nullptr ||
+                         : toolchain_.find_chip(chip) != nullptr || chip == spirv_chip ||
                                !generic_target_of(chip).empty() || is_known_generic_target(chip) ||
                                std::ranges::any_of(top_.items, is_listed);
   if (!known) {

@@ -147,8 +147,10 @@ Strings code_differences(const Toolchain& toolchain, const std::string& built,
   const std::string theirs = read_file(reference);
   if (!ours) return {"it is not built"};
   if (ours == theirs) return {};
-  if (is_bundle(*ours) && is_bundle(theirs)) {
-    return entry_differences(entries_of(toolchain, *ours), entries_of(toolchain, theirs));
+  if (is_bundle(*ours)) {
+    const std::string_view bundle =
+        is_bundle(theirs) ? theirs : ElfFile(theirs).section(fat_binary_section).value_or("");
+    return entry_differences(entries_of(toolchain, *ours), entries_of(toolchain, bundle));
   }
   if (!ElfFile::is_elf(*ours) || !ElfFile::is_elf(theirs)) return {"the bytes differ"};
   return ElfFile(theirs).header().e_machine == EM_AMDGPU

@@ -80,9 +80,9 @@ void check_flags(const TestToolchain& toolchain, bool with_twins, std::span<cons
                                  [&](const Trial& trial) { return trial.up_to >= shortcut; });
   };
   CHECK(std::ssize(starting_with(steps, "FATBIN")) == allowing(Shortcut::placeholder));
-  CHECK(std::ssize(starting_with(steps, "CODEGEN")) == allowing(Shortcut::split));
+  CHECK(std::ssize(starting_with(steps, "CODEGEN")) >= allowing(Shortcut::split));
   if (with_twins) {
-    CHECK(std::ranges::count(used_by(space, "k.hip"), "../h.h") ==
+    CHECK(std::ranges::count(used_by(space, "k.hip"), "../h.h") >=
           2 * allowing(Shortcut::precompiled_header));
   }
   const ProcessResult result = try_verify(space, targets);

@@ -3,9 +3,32 @@
 #include "generator/ninja/manifest.h"
 #include "generator/ninja/syntax.h"
 #include "generator/plan/plan.h"
+#include "rules/flags.h"
 #include "rules/system/paths.h"
 
 namespace kgen::test {
+
+namespace {
+
+// Has a compile, a link and a bundle for any question.
+class ImaginedDriver : public Driver {
+ public:
+  DriverAnswer answer(const Strings& arguments, Way /*way*/) override {
+    Strings compiler{"clang", "-cc1", "-triple", "amdgcn-amd-amdhsa"};
+    Strings linker{"lld"};
+    if (!has(arguments, "--cuda-host-only")) compiler.emplace_back("-fcuda-is-device");
+    if (has(arguments, "-fgpu-rdc")) compiler.emplace_back("-fgpu-rdc");
+    for (const Strings& group : group_flags(arguments)) {
+      if (group[0] != "-mllvm") continue;
+      append(compiler, group);
+      append(linker, group);
+    }
+    compiler.emplace_back(file_gap);
+    return {{compiler, linker, {"clang-offload-bundler", "-targets=host-x86_64,hipv4-amdgcn"}}};
+  }
+};
+
+}  // namespace
 
 Toolchain imagined_toolchain(const std::string& root) {
   const Strings both{"sramecc", "xnack"};
@@ -52,7 +75,9 @@ DryRun dry_run(const std::string& folder, const std::string& yaml, const Toolcha
   try {
     description.load(folder + "/kgen.yaml", diagnostics, &yaml);
     const Project project = resolve_project(description, choices, toolchain, diagnostics);
-    const Graph graph = plan_build(project, toolchain, layout, {ninja::path_problem}, diagnostics);
+    ImaginedDriver driver;
+    const Graph graph =
+        plan_build(project, toolchain, layout, {ninja::path_problem, &driver}, diagnostics);
     run.manifest = write_manifest(graph, project, toolchain, layout,
                                   {.kgen = "kgen",
                                    .path = "build.ninja",

@@ -1,0 +1,28 @@
+// Runs the bundler, and holds a compressed bundle to the formats that the HIP runtime reads.
+#include <fmt/format.h>
+
+#include "generator/actions/action.h"
+#include "generator/exec/tools.h"
+#include "rules/bundler.h"
+#include "rules/system/failure.h"
+
+namespace kgen {
+
+void run_bundle(StepRun& step) {
+  const std::string newest = step.option("newest-format");
+  pass_on(step,
+          run_here(step, draft_command(step),
+                   {"COMPRESSED_BUNDLE_FORMAT_VERSION" + (newest.empty() ? "" : "=" + newest)}));
+  const std::string bytes = read_file(step.draft());
+  if (const std::optional<int> format = compressed_format_of(bytes); format && !newest.empty()) {
+    if (*format < oldest_readable_format || *format > parse_integer(newest)) {
+      throw Failure(
+          fmt::format("this bundler compresses in format {}, which the HIP runtime does not read",
+                      *format),
+          "remove 'compress', or use the LLVM that came with this ROCm");
+    }
+  }
+  step.commit(bytes);
+}
+
+}  // namespace kgen
