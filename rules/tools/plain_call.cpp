@@ -18,6 +18,9 @@ Strings without(const Strings& job, size_t first, std::string_view alone, std::s
   for (size_t index = first; index < job.size(); ++index) {
     if (is_listed(job[index], paired)) {
       ++index;
+    } else if (job[index] == "-mllvm" && index + 1 < job.size()) {
+      append(kept, {job[index], job[index + 1]});
+      ++index;
     } else if (!is_listed(job[index], alone)) {
       kept.push_back(job[index]);
     }

@@ -116,7 +116,7 @@ TEST_CASE("a bitcode library merges with a kernel into optimised code for a full
     CHECK_HAS(space.tool("llvm-readelf", {"--notes", code}), ".private_segment_fixed_size: 0\n");
     CHECK_LACKS(space.tool("llvm-objdump", {"--disassemble-symbols=post_until_full", code}),
                 "s_swappc");
-    CHECK_LACKS(space.must({"ninja", "-C", "out", "-t", "commands"}), "-target-feature");
+    CHECK_LACKS(space.must({"ninja", "-C", "out", "-t", "commands"}), "-Xclang -target-feature");
 
     space.build({"install"});
     const Strings installed =

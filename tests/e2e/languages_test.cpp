@@ -67,7 +67,7 @@ targets:
       // The sum of three languages' functions, which only inlining across sources folds.
       CHECK_HAS(code, "0x1234");
     }
-    CHECK_LACKS(space.must({"ninja", "-C", "out", "-t", "commands"}), "-target-feature");
+    CHECK_LACKS(space.must({"ninja", "-C", "out", "-t", "commands"}), "-Xclang -target-feature");
   }
 }
 

@@ -126,8 +126,8 @@ TEST_CASE("misses precompile their headers once there are enough, and follow the
     space.write(name + ".hip", "#include \"shared.h\"\n" + hip_kernel(name, value));
   };
   const auto write_header = [&](int value) {
-    space.write("shared.h",
-                fmt::format("// {}\n#define VALUE {}\n", std::string(200'000, 'x'), value));
+    space.write("shared.h", fmt::format("#pragma once\n// {}\n#define VALUE {}\n",
+                                        std::string(200'000, 'x'), value));
   };
   const auto fresh_build = [&] {
     space.must({"rm", "-rf", "out"});
