@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::string_view closing = R"(.SH ENVIRONMENT
 .TP
-.BR ROCM_PATH ", " HIP_PATH ", " HIP_DEVICE_LIB_PATH
+.BR ROCM_PATH ", " HIP_PATH ", " HIP_CLANG_PATH ", " HIP_DEVICE_LIB_PATH
 Where the toolchain is, unless an option says.
 .TP
 .B NO_COLOR

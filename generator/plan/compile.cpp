@@ -100,7 +100,7 @@ bool asks_driver(Planner& planner, const CompileRequest& request) {
   const bool is_hip_bitcode = request.source.language == Language::hip &&
                               (request.emit == Emit::bitcode || request.emit == Emit::lto_object);
   return is_hip_bitcode || names_libraries(request) ||
-         !has_only_known_flags(planner, user_flags(planner, settings, request.for_host));
+         !has_only_known_flags(planner, settings, request.for_host);
 }
 
 void add_answers(Planner& planner, const CompileRequest& request, CompileOptions& options) {

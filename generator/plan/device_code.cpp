@@ -92,6 +92,11 @@ class Linker {
 
   // `separate` counts the objects that were compiled one by one.
   const Rule* link_rule(bool as_bitcode, size_t separate) {
+    // Without LTO, the architectures that share their settings share the rule.
+    const bool is_shared = !options_.lto && has_only_known_flags(planner_, settings_, false);
+    const Rule* own = nullptr;
+    const Rule*& rule = is_shared ? planner_.link_rules[{&settings_, separate}] : own;
+    if (rule != nullptr) return rule;
     const PlainCall& call = plain_call(as_bitcode);
     Strings arguments = options_.lto ? call.linker : without_lto_arguments(call.linker);
     // A code object holds only one table of printf's formats.
@@ -103,11 +108,6 @@ class Linker {
       options_.side_folder = link_side_folder(planner_, unit_);
       arguments = with_side_files(arguments, link_side_stem(planner_, unit_));
     }
-    // Without LTO, the architectures that share their settings share the rule.
-    const Rule* own = nullptr;
-    const Rule*& rule =
-        options_.lto ? own : planner_.link_rules[{&settings_, separate, hash_of(arguments)}];
-    if (rule != nullptr) return rule;
     options_.plain_arguments = std::move(arguments);
     Recipe recipe = link_code_object(toolchain_, options_);
     append(recipe.options, limit_options(settings_));
@@ -129,8 +129,7 @@ class Linker {
   bool leaves_code_to_link(const Source& source) {
     if (!can_be_bitcode(&source)) return false;
     const bool with_host = is_hip(&source) && is_among(planner_.target().kind, kinds::host);
-    if (!is_hip(&source) &&
-        has_only_known_flags(planner_, user_flags(planner_, *source.settings, false))) {
+    if (!is_hip(&source) && has_only_known_flags(planner_, *source.settings, false)) {
       return false;
     }
     const CallShape shape{

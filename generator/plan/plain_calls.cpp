@@ -80,14 +80,19 @@ Strings user_flags(Planner& planner, const Values& settings, bool for_host) {
   return flags;
 }
 
-bool has_only_known_flags(const Planner& planner, const Strings& flags) {
-  return planner.toolchain.configured_flag.empty() &&
-         obstacle_to(Shortcut::precompiled_header, flags).empty();
+bool has_only_known_flags(Planner& planner, const Values& settings, bool for_host) {
+  const auto [entry, is_new] = planner.known_flags.try_emplace({&settings, for_host});
+  if (is_new) {
+    entry->second =
+        planner.toolchain.configured_flag.empty() &&
+        obstacle_to(Shortcut::precompiled_header, user_flags(planner, settings, for_host)).empty();
+  }
+  return entry->second;
 }
 
 Strings host_triple_flags(Planner& planner, const Values& settings) {
-  if (!is_among(planner.target().kind, kinds::host) || settings.find("host_flags") == nullptr ||
-      has_only_known_flags(planner, settings.texts("host_flags"))) {
+  if (!is_among(planner.target().kind, kinds::host) ||
+      obstacle_to(Shortcut::precompiled_header, settings.texts("host_flags")).empty()) {
     return {};
   }
   const std::string triple = host_call(planner, settings).triple();

@@ -9,7 +9,7 @@ namespace kgen {
 Strings user_flags(Planner& planner, const Values& settings, bool for_host);
 // Whether each flag is one of those that kgen knows well, which write no side file and leave the
 // host's triple and the form of the output alone. Nothing needs asking about them.
-bool has_only_known_flags(const Planner& planner, const Strings& flags);
+bool has_only_known_flags(Planner& planner, const Values& settings, bool for_host);
 // For a HIP device pass, which lays data out as the host does: `--target=`, if the host's flags
 // name another triple.
 Strings host_triple_flags(Planner& planner, const Values& settings);

@@ -71,6 +71,7 @@ void Planner::begin(const Target& target) {
   products(target).first_artifact = graph.artifacts.size();
   compilations.clear();
   link_rules.clear();
+  known_flags.clear();
 }
 
 void Planner::abandon() {

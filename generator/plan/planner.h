@@ -132,7 +132,9 @@ class Planner {
   using CompilationKey = std::tuple<const Source*, const Values*, const Arch*, int, std::string>;
   // Of the present target.
   std::map<CompilationKey, const Compilation*> compilations;
-  std::map<std::tuple<const Values*, size_t, Hash>, const Rule*> link_rules;
+  std::map<std::pair<const Values*, size_t>, const Rule*> link_rules;
+  // By whether they are the host's.
+  std::map<std::pair<const Values*, bool>, bool> known_flags;
   // By the hash of their shape.
   std::unordered_map<Hash, PlainCall> plain_calls;
   // By path, so that each file is read once.

@@ -70,7 +70,9 @@ jobs:
         run: |
           kgen -B out --variant "$KGEN_VARIANT" --join jobs/*
           ninja -C out
+          # An artifact loses the execute bit; an archive keeps it.
+          tar -cf kernels.tar --exclude=.kgen out
       - uses: actions/upload-artifact@v4
         with:
           name: kernels=${{ matrix.variant }}
-          path: out
+          path: kernels.tar
