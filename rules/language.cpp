@@ -1,8 +1,6 @@
 #include "rules/language.h"
 
 #include <array>
-#include <cstdio>
-#include <memory>
 
 #include "rules/bundler.h"
 #include "rules/system/files.h"
@@ -30,12 +28,7 @@ constexpr std::array<LanguageInfo, 10> languages{{{"hip", " .hip .cu "},
                                                   {"data", ""}}};
 
 bool starts_as_bundle(const std::string& path) {
-  if (!path.starts_with('/') || !is_file(path)) return false;
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-  std::array<char, 24> bytes{};
-  const std::string_view start(bytes.data(),
-                               file ? std::fread(bytes.data(), 1, bytes.size(), file.get()) : 0);
-  return is_bundle(start);
+  return path.starts_with('/') && is_bundle(read_start(path));
 }
 
 bool is_version(std::string_view standard, std::string_view prefixes, std::string_view versions) {

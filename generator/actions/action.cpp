@@ -4,7 +4,9 @@
 
 #include "generator/actions/cached_step.h"
 #include "generator/exec/tools.h"
+#include "generator/exec/unchanged.h"
 #include "generator/ninja/syntax.h"
+#include "generator/pch/facts.h"
 #include "rules/system/failure.h"
 #include "rules/system/files.h"
 
@@ -44,6 +46,12 @@ constexpr auto actions = std::to_array<Action>({{"tool", run_tool},
                                                 {"take", run_take},
                                                 {"llvm-build", run_llvm_build}});
 
+// A command may read more than it declares, and the others answer to more than their inputs.
+bool depends_only_on_inputs(std::string_view action, const StepRun& step) {
+  if (action == "precompile") return is_file(PrecompiledFacts::file_for(step.output));
+  return !has(Strings{"command", "llvm-build", "recall", "deliver", "take"}, action);
+}
+
 }  // namespace
 
 int run_action(Strings arguments) {
@@ -57,6 +65,7 @@ int run_action(Strings arguments) {
   }
   try {
     StepRun step(arguments);
+    if (depends_only_on_inputs(action->name, step) && finish_if_unchanged(step)) return 0;
     step.option("keep") == "true" ? run_cached(step, action->run) : action->run(step);
     return 0;
   } catch (const ToolFailed& failed) {

@@ -29,7 +29,7 @@ void run_cached(StepRun& step, void (*run)(StepRun&)) {
   ResultCache cache(step);
   cache.find({&lookup});
   if (lookup.entry) {
-    cache.note_reads(*lookup.entry);
+    adopt_inputs(step, *lookup.entry);
     // It may be run, so it does not come from the cache.
     step.record.source_command = source_command(step);
     return commit_entry(step, *lookup.entry);

@@ -2,8 +2,10 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <map>
 
 #include "generator/actions/action.h"
+#include "generator/build_dir/output_tree.h"
 #include "generator/state/depfile.h"
 #include "rules/system/failure.h"
 #include "rules/system/paths.h"
@@ -14,27 +16,49 @@ namespace {
 
 struct Written {
   Hash content = 0;
-  FileTime modified = 0;
+  // Of the output and of all under it.
+  std::map<std::string, FileTime> modified;
 };
 
 std::optional<Written> look_at(const std::string& path) {
-  const std::optional<FileStatus> status = status_of(path);
-  if (!status || !status->is_regular) return std::nullopt;
-  return Written{hash_of(read_file(path)), status->modified};
+  const std::optional<Hash> content = content_of_output(path);
+  if (!content) return std::nullopt;
+  Written written{*content};
+  for (const std::string& inner : paths_of_output(path)) {
+    written.modified[inner] = status_of(inner).value_or(FileStatus()).modified;
+  }
+  return written;
+}
+
+// An equal output keeps its mtimes, so that nothing after it reruns; `cp -p` must not keep old
+// ones.
+void set_times(const std::string& output, const std::optional<Written>& equal) {
+  for (const std::string& path : paths_of_output(output)) {
+    const bool is_shared = std::filesystem::is_symlink(path) ||
+                           (is_file(path) && std::filesystem::hard_link_count(path) > 1);
+    if (!is_shared)
+      set_modified(path, equal ? std::optional(equal->modified.at(path)) : std::nullopt);
+  }
 }
 
 void run_and_check(StepRun& step, const Strings& outputs) {
   const ProcessResult result = run_process(step.command, {.capture = false});
   if (!result.ok()) throw ToolFailed(result.killed() ? 1 : result.status);
+  step.note_read(step.command.at(0));
   Strings expected = outputs;
   append(expected, step.options("depfile"));
   for (const std::string& path : expected) {
-    if (is_file(path)) continue;
+    if (is_file(path) || is_folder(path)) continue;
     throw Failure(fmt::format("the command did not write the file '{}'", path),
                   "it runs in Ninja's folder: name its outputs as $(build_dir)/PATH in 'run'");
   }
   for (const std::string& depfile : step.options("depfile")) {
-    for (const std::string& path : parse_depfile(read_file(depfile))) step.note_read(path);
+    const std::string text = read_file(depfile);
+    if (!trim(text).empty() && !has_depfile_rule(text)) {
+      throw Failure(fmt::format("the depfile '{}' has no rule", depfile),
+                    "write it as 'OUTPUT: INPUT INPUT...', with a blank after the colon");
+    }
+    for (const std::string& path : parse_depfile(text, Tabs::separate)) step.note_read(path);
     if (!has(outputs, depfile)) remove_file(depfile);
   }
 }
@@ -58,22 +82,16 @@ void run_command(StepRun& step) {
     run_and_check(step, outputs);
   } catch (...) {
     for (const std::string& path : outputs) {
-      remove_file(path);
+      remove_output(path);
       remove_file(record_path(step.layout, path));
     }
     throw;
   }
-  // An equal file keeps its date, so that nothing after it reruns; `cp -p` must not keep an old
-  // one.
   for (size_t index = outputs.size(); index-- > 0;) {
-    const Hash content = hash_of(read_file(outputs[index]));
+    const Hash content = content_of_output(outputs[index]).value_or(0);
     const bool is_same = before[index] && before[index]->content == content;
     step.record.output.content = content;
-    if (std::filesystem::is_symlink(outputs[index]) ||
-        std::filesystem::hard_link_count(outputs[index]) > 1) {
-      continue;
-    }
-    set_modified(outputs[index], is_same ? std::optional(before[index]->modified) : std::nullopt);
+    set_times(outputs[index], is_same ? before[index] : std::nullopt);
   }
   step.finish(step.options("output"));
 }

@@ -3,10 +3,10 @@
 #include <set>
 #include <utility>
 
-#include "generator/actions/header_search.h"
 #include "generator/actions/headers.h"
 #include "generator/actions/sending.h"
 #include "generator/exec/tools.h"
+#include "rules/system/paths.h"
 #include "rules/toolchain/find.h"
 
 namespace kgen {
@@ -49,6 +49,18 @@ ProcessResult call(StepRun& step, const Strings& command, Hash key, const std::s
   return result;
 }
 
+// The toolchain always has a few that lose the search, and each would cost every hit a second call.
+void add_shadowing_headers(const StepRun& step, std::set<std::string>& headers) {
+  InputChecker checker;
+  for (const InputManifest& manifest : step.own_inputs(checker)) {
+    for (const std::string& path : manifest.found.unread) {
+      if (!step.layout.is_system(real_path(path)) && !has(step.project_reads(), path))
+        headers.insert(path);
+    }
+    if (manifest.found.trees != 0) headers.insert(to_hex(manifest.found.trees));
+  }
+}
+
 }  // namespace
 
 Strings launcher_environment() {
@@ -84,9 +96,7 @@ void compile_through_launcher(StepRun& step, const Strings& command) {
       return pass_on(step, result);
     }
     unseen.insert(unseen.end(), step.project_reads().begin() + known, step.project_reads().end());
-    for (std::string& path : rival_headers(step, HeaderSearch::of(step))) {
-      rivals.insert(std::move(path));
-    }
+    add_shadowing_headers(step, rivals);
     const Hash full_key = hash_of(Strings(rivals.begin(), rivals.end()), content_key(step, unseen));
     if (std::exchange(key, full_key) == full_key) return pass_on(step, result);
   }

@@ -46,7 +46,7 @@ class Recaller {
       restoring.push_back(std::async(std::launch::async, [this, &lookup, &entry = *lookup.entry] {
         restore_parts(lookup.result, entry, hash_of(lookup.packed));
       }));
-      cache_.note_reads(*lookup.entry);
+      adopt_inputs(step_, *lookup.entry);
     }
     write_dyndep();
     step_.commit(fmt::format("{}\n{}", misses_, missed), entry_paths);

@@ -3,7 +3,6 @@
 // compare.
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -33,37 +32,24 @@ class ResultCache {
   std::optional<Hash> consider(Lookup& lookup, const std::string& file);
   // Asks for all at once.
   void find(const std::vector<Lookup*>& lookups);
-  // Makes the step depend on all that the entry was made from.
-  void note_reads(const CacheEntry& entry);
   // Once `result.built` has its record.
   void keep(const KeptResult& result);
 
   const std::string& complaint() const { return store_.complaint(); }
 
  private:
-  struct File {
-    std::optional<Hash> stamp;
-    std::optional<Hash> content;
-    bool is_noted = false;
-
-    // 0 for what cannot be read.
-    Hash content_for(const CacheEntry::Read& read);
-  };
-
-  File& file_at(std::string_view path);
-  Hash content_of(const CacheEntry::Read& read) { return file_at(read.path).content_for(read); }
-  // On several threads, since all the rest of the build may be waiting.
-  void look_at(const std::vector<CacheEntry::Read>& reads);
   bool fits(const CacheEntry& entry, const KeptResult& result);
   Hash exact_key(const KeptResult& result, const CacheEntry& other);
 
   StepRun& step_;
   CacheStore store_;
-  std::deque<std::string> paths_;
-  std::unordered_map<std::string_view, File> files_;
-  CandidateFinder finder_;
+  InputChecker checker_;
+  // By digest, since most results share those of the toolchain.
+  std::unordered_map<Hash, bool> holds_;
 };
 
+// Makes the step depend on all that the entry was made from.
+void adopt_inputs(StepRun& step, const CacheEntry& entry);
 // Ends the step as if it had made the entry's output, messages and all.
 void commit_entry(StepRun& step, const CacheEntry& entry);
 

@@ -5,8 +5,7 @@
 #include <set>
 
 #include "generator/actions/action.h"
-#include "generator/actions/header_search.h"
-#include "generator/state/snapshot.h"
+#include "generator/build_dir/stored_inputs.h"
 #include "rules/system/failure.h"
 #include "rules/system/paths.h"
 
@@ -33,11 +32,10 @@ class PartChecker {
     for (size_t index = 1; index < step_.inputs.size(); ++index) {
       const std::string& source = step_.inputs[index];
       // A folder among a target's `inputs` has no content to compare.
-      if (is_file(source) && !contents_.contains(step_.layout.absolute(source))) {
+      if (is_file(source) && !read_.contains(step_.layout.absolute(source))) {
         refuse(fmt::format("the job built it without '{}'", source));
       }
     }
-    refuse_new_headers();
   }
 
  private:
@@ -64,52 +62,82 @@ class PartChecker {
     return normal_path(join_path(step_.layout.*root, relative_path(path, then_.*root)));
   }
 
-  std::string in_job(const FileUse& use) const {
-    return relative_path(then_.absolute(use.path), then_.build_dir);
+  // As a step of this build would spell it.
+  std::string here(const std::string& recorded) const {
+    std::string path = counterpart(recorded);
+    const bool is_own =
+        is_inside(path, step_.layout.source_dir) || is_inside(path, step_.layout.build_dir);
+    return recorded.starts_with('/') && !is_own ? path : step_.layout.relative(path);
   }
 
-  // The step depends on the search as the job's compiles did, so that a later header counts too.
-  void add_search(const Record& record) {
-    for (const std::string& folder : record.include_dirs) {
-      const std::string here = counterpart(folder);
-      if (!step_.layout.is_system(here)) {
-        append_new(step_.record.include_dirs, step_.layout.relative(here));
-      }
-    }
-    const auto headers = load_system_set({.build_dir = folder_}, record.system_set);
-    for (const FileUse& header : headers.value_or(std::vector<FileUse>())) {
-      if (is_file(header.path)) step_.note_read(header.path);
-    }
+  std::string in_job(const std::string& recorded) const {
+    return relative_path(then_.absolute(recorded), then_.build_dir);
   }
 
-  void refuse_new_headers() const {
-    HeaderSearch search = HeaderSearch::of(step_);
-    // Else any stray file of this checkout would count.
-    search.is_open_ended = false;
-    for (const std::string& rival : rival_headers(step_, search)) {
-      const std::string here = step_.layout.absolute(rival);
-      const std::string there =
-          normal_path(join_path(then_.source_dir, relative_path(here, step_.layout.source_dir)));
-      if (Snapshot::has_seen(step_.layout.build_dir, here) && !Snapshot::has_seen(folder_, there) &&
-          !Snapshot::has_seen(folder_, here)) {
-        refuse(fmt::format("the job lacked '{}', which its compile could find", here));
+  // The fingerprint answers for the toolchain, which may lie elsewhere here, and for kgen's files.
+  bool is_of_the_checkout(const std::string& recorded) const {
+    return !in_job(recorded).starts_with(".kgen/") &&
+           (!recorded.starts_with('/') || !then_.is_system(real_path(recorded)));
+  }
+
+  Strings own_paths_here(const Strings& recorded) const {
+    Strings paths;
+    for (const std::string& path : recorded) {
+      if (is_of_the_checkout(path)) paths.push_back(here(path));
+    }
+    sort_unique(paths);
+    return paths;
+  }
+
+  // Open folders are left out, or any stray file of this checkout would count.
+  InputManifest for_this_checkout(const InputManifest& recorded) const {
+    InputManifest manifest{
+        .search = {own_paths_here(recorded.search.folders), recorded.search.names},
+        .found = {own_paths_here(recorded.found.unread)}};
+    for (const FileUse& file : recorded.reads) {
+      if (recorded.is_toolchain) {
+        for (const std::string_view tail : tails_of(file.path))
+          manifest.search.names.emplace_back(tail);
+      } else if (file.content != 0 && is_of_the_checkout(file.path)) {
+        manifest.reads.push_back({here(file.path), 0, file.content});
       }
     }
+    sort_unique(manifest.search.names);
+    return manifest;
+  }
+
+  void compare(const InputManifest& then) {
+    const InputManifest now = checker_.repeat(then);
+    for (size_t index = 0; index < now.reads.size(); ++index) {
+      const std::string path = step_.layout.absolute(now.reads[index].path);
+      read_.insert(path);
+      if (now.reads[index].content == then.reads[index].content) continue;
+      refuse(is_file(path) ? fmt::format("the job read another version of '{}'", path)
+                           : fmt::format("the job read '{}', which this checkout lacks", path));
+    }
+    for (const std::string& path : now.found.unread) {
+      // The join makes files that no job does, under names that the description fixes.
+      if (has(then.found.unread, path) || step_.layout.holds_outputs(step_.layout.absolute(path)))
+        continue;
+      refuse(fmt::format("the job lacked '{}', which its compile could find",
+                         step_.layout.absolute(path)));
+    }
+    step_.adopt(now);
   }
 
   void follow(const Record& record) {
-    add_search(record);
-    for (const FileUse& use : record.files) {
-      // The machine's own files are recorded without their content, and kgen's go with its version.
-      if (use.content != 0 && !in_job(use).starts_with(".kgen/")) {
-        compare(counterpart(use.path), use.content);
-      }
+    const auto manifests = load_inputs(folder_, record.inputs);
+    if (!manifests || !(record.is_settled || record.is_restored)) {
+      refuse("the job has not rebuilt it since its sources changed");
+    }
+    for (const InputManifest& manifest : *manifests) {
+      if (compared_.insert(manifest.digest()).second) compare(for_this_checkout(manifest));
     }
     for (const FileUse& use : record.made) {
-      const std::string name = in_job(use);
+      const std::string name = in_job(use.path);
       // A generated file is made here too.
       if (!name.starts_with(".kgen/")) {
-        compare(join_path(step_.layout.build_dir, name), use.content);
+        compare({.reads = {{here(use.path), 0, use.content}}});
         continue;
       }
       const Record maker = record_of(name);
@@ -120,25 +148,16 @@ class PartChecker {
     }
   }
 
-  void compare(const std::string& path, Hash content) {
-    const auto [entry, is_new] = contents_.try_emplace(path);
-    if (is_new) {
-      const std::optional<std::string> text = try_read_file(path);
-      if (!text) refuse(fmt::format("the job read '{}', which this checkout lacks", path));
-      entry->second = hash_of(*text);
-      step_.note_read(step_.layout.relative(path));
-    }
-    if (entry->second != content) refuse(fmt::format("the job read another version of '{}'", path));
-  }
-
   StepRun& step_;
   std::string folder_;
   // The job's folders as they were when it ran, which its records speak of.
   Layout then_;
   std::string part_;
   std::set<std::string> followed_;
-  // Of the files of this checkout that the job also read.
-  std::map<std::string, Hash> contents_;
+  std::set<Hash> compared_;
+  // The files of this checkout that the job also read.
+  std::set<std::string> read_;
+  InputChecker checker_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "generator/cli/commands.h"
 #include "generator/cli/session.h"
+#include "generator/ninja/manifest.h"
 #include "generator/ninja/syntax.h"
 #include "rules/system/failure.h"
 #include "rules/system/paths.h"
@@ -31,7 +32,10 @@ Options configured_options(const Options& asked) {
                               trim(result.output)),
                   "run kgen again");
   }
-  Strings command = ninja::split_arguments(result.output);
+  // An older kgen's command has no such start.
+  const size_t start = result.output.find(check_command_start);
+  Strings command = ninja::split_arguments(
+      result.output.substr(start == std::string::npos ? 0 : start + check_command_start.size()));
   std::erase(command, "exec");
   Options options = parse_generation(command);
   // The command's paths are from Ninja's folder.

@@ -2,18 +2,20 @@
 #include <fmt/format.h>
 
 #include <cstdio>
-#include <fstream>
+#include <filesystem>
 #include <future>
 
+#include "generator/build_dir/sorted_table.h"
+#include "generator/build_dir/stored_inputs.h"
 #include "generator/cli/commands.h"
 #include "generator/cli/regeneration.h"
 #include "generator/cli/terminal.h"
+#include "generator/deps/generator_inputs.h"
 #include "generator/listings/compile_commands.h"
 #include "generator/listings/outputs_json.h"
 #include "generator/ninja/dyndep.h"
 #include "generator/ninja/parent.h"
 #include "generator/pch/facts.h"
-#include "generator/state/audit.h"
 #include "generator/state/ownership.h"
 #include "rules/system/failure.h"
 #include "rules/system/paths.h"
@@ -24,12 +26,29 @@ namespace {
 
 constexpr const char* elsewhere = "move it away, or choose another build folder with -B";
 
-void refuse_foreign_manifest(const Layout& layout, const std::string& manifest) {
-  std::string start(manifest_mark.size(), '\0');
-  std::ifstream(manifest).read(start.data(), static_cast<std::streamsize>(start.size()));
+bool is_own_manifest(const std::string& path) {
+  return read_start(path).starts_with(manifest_mark);
+}
+
+// Without `.kgen`, only outputs.json tells which files are kgen's. Nothing if it is not kgen's own.
+std::optional<std::string> listed_outputs(const Layout& layout, const std::string& manifest) {
+  if (!is_own_manifest(manifest)) return std::nullopt;
+  try {
+    std::string lines;
+    for (const ListedOutput& output : read_outputs_json(layout.build_dir).outputs) {
+      lines += output.path + "\n";
+    }
+    return lines;
+  } catch (const Failure&) {
+    return std::nullopt;
+  }
+}
+
+void refuse_foreign_manifest(const Layout& layout, const std::string& manifest,
+                             bool owns_listings) {
   Strings foreign;
-  if (start != manifest_mark) foreign.push_back(manifest);
-  if (!is_file(layout.build_dir + "/.kgen/layout")) {
+  if (!is_own_manifest(manifest)) foreign.push_back(manifest);
+  if (!owns_listings) {
     append(foreign,
            {layout.build_dir + "/compile_commands.json", layout.build_dir + "/outputs.json"});
   }
@@ -81,14 +100,13 @@ void seed_dyndeps(const Graph& graph, const Layout& layout) {
 }
 
 std::string precompiled_plan(const Graph& graph) {
-  std::string table;
+  Strings lines;
   for (const Step& step : graph.steps) {
-    if (step.precompiled != nullptr) {
-      table.append(step.output).append("\t").append(step.precompiled->output);
-      table.append("\t").append(recall_role_of(step).precompiled_gate).append("\n");
-    }
+    if (step.precompiled == nullptr) continue;
+    lines.push_back(fmt::format("{}\t{}\t{}", step.output, step.precompiled->output,
+                                recall_role_of(step).precompiled_gate));
   }
-  return table;
+  return sorted_table(std::move(lines));
 }
 
 const Arch* editor_arch(const Session& session, const std::string& name) {
@@ -111,28 +129,31 @@ void print_next_steps(const Session& session, const ManifestOptions& manifest) {
   }
 }
 
-}  // namespace
-
-void command_generate(const Options& options) {
-  // Left behind by a killed Ninja, it could replace the manifest under the next one.
-  if (options.regenerate) end_with_parent();
+Session& open_session(const Options& options, LookLog& looks) {
+  const LookLog::Scope scope(&looks);
   // Never freed: for a large project that would take a tenth of the run.
   static Session* kept = nullptr;
-  Session& session = *(kept = new Session(options));
+  return *(kept = new Session(options));
+}
+
+void generate(const Options& options) {
+  LookLog looks;
+  Session& session = open_session(options, looks);
   const Layout& layout = session.layout;
   const Graph& graph = session.graph;
   const ManifestOptions manifest = manifest_options(session, options);
   const std::string manifest_path = layout.absolute(manifest.path);
-  const std::string depfile_path = layout.absolute(manifest.regenerate_depfile);
 
-  refuse_foreign_manifest(layout, manifest_path);
+  const bool has_state = is_file(layout.build_dir + "/.kgen/outputs");
+  const std::optional<std::string> listed =
+      has_state ? std::nullopt : listed_outputs(layout, manifest_path);
+  refuse_foreign_manifest(layout, manifest_path,
+                          listed || is_file(layout.build_dir + "/.kgen/layout"));
   // In a large project, the manifest takes as long as all the rest.
   std::future<std::string> pending_manifest = std::async(std::launch::async, [&] {
     return write_manifest(graph, session.project, session.toolchain, layout, manifest);
   });
-  std::future<Snapshot> pending_snapshot =
-      std::async(std::launch::async, [&] { return Snapshot(layout, watched_roots(session)); });
-  const Ownership ownership(layout, output_lines(session));
+  const Ownership ownership(layout, output_lines(session), listed.value_or(""));
   refuse_foreign_outputs(session, ownership);
   const Arch* preferred = editor_arch(session, options.editor_arch);
   const std::string prefix =
@@ -141,31 +162,43 @@ void command_generate(const Options& options) {
   const std::string outputs = outputs_json(graph, layout, prefix);
   const std::string advice = precompiled_plan(graph);
   const std::string text = pending_manifest.get();
-  const Snapshot snapshot = pending_snapshot.get();
 
-  // Without its depfile, Ninja reruns kgen: that heals a run that ends anywhere below.
-  remove_file(depfile_path);
+  // The next check then generates again, which heals a run that ends anywhere below.
+  forget_generator_inputs(layout);
   layout.save();
   remember_toolchain(session.request, session.toolchain);
   session.driver->remember();
   ownership.take_over();
+  if (!options.regenerate) {
+    std::error_code still_in_use;
+    std::filesystem::remove_all(toolchain_scans_folder(layout), still_in_use);
+  }
 
-  if (snapshot.has_changed()) audit_outputs(layout, snapshot.added_files());
-  snapshot.save();
-  for (const auto& [path, content] : graph.files) write_if_changed(layout.absolute(path), content);
+  Strings written{layout.build_dir + "/.kgen/layout"};
+  const auto write = [&](const std::string& path, std::string_view content) {
+    return write_if_changed(written.emplace_back(layout.absolute(path)), content);
+  };
+  for (const auto& [path, content] : graph.files) write(path, content);
   seed_dyndeps(graph, layout);
-  write_if_changed(layout.absolute(precompiled_plan_path(layout)), advice);
-  write_if_changed(layout.build_dir + "/compile_commands.json", commands);
-  write_if_changed(layout.build_dir + "/outputs.json", outputs);
-  const std::string depfile = regeneration_depfile(session, manifest, snapshot);
-  const bool changed = write_if_changed(manifest_path, text);
-  write_file(depfile_path, depfile);
-  // Writing it has changed the date of its folder, which may be watched.
-  if (changed || !options.regenerate) {
+  write(precompiled_plan_path(layout), advice);
+  write(layout.in_build("compile_commands.json"), commands);
+  write(layout.in_build("outputs.json"), outputs);
+  // A build around this one may take the manifest's mtime for that of the generation.
+  if (write(manifest.path, text) || !options.regenerate) {
     set_modified(manifest_path);
     print_diagnostics(session.diagnostics);
   }
+  remember_generation(session, std::move(looks), written);
   if (!options.regenerate) print_next_steps(session, manifest);
+}
+
+}  // namespace
+
+void command_generate(const Options& options) {
+  if (!options.regenerate) return generate(options);
+  // Left behind by a killed Ninja, it could replace the manifest under the next one.
+  end_with_parent();
+  if (!check_project(options)) generate(with_project_found(options));
 }
 
 }  // namespace kgen

@@ -1,10 +1,12 @@
 #include "generator/cli/regeneration.h"
 
-#include <set>
+#include <fmt/format.h>
+
 #include <unordered_set>
 
-#include "generator/state/depfile.h"
-#include "generator/state/header_folders.h"
+#include "generator/deps/generator_inputs.h"
+#include "generator/deps/step_check.h"
+#include "rules/system/failure.h"
 #include "rules/system/paths.h"
 #include "rules/system/process.h"
 
@@ -37,24 +39,16 @@ Strings regenerate_command(const Session& session, const Options& options,
   return command;
 }
 
-// Those that hold an input, and those that a command searches.
-Strings folders_in_use(const Graph& graph) {
-  std::unordered_set<std::string_view> holders;
-  for (const Step& step : graph.steps) {
-    for (const Strings* paths : {&step.inputs, &step.also_reads}) {
-      for (const std::string& path : *paths) {
-        if (!contains(path, ".kgen/obj/")) holders.insert(parent_of(path));
-      }
-    }
-  }
-  std::set<std::string> folders(holders.begin(), holders.end());
-  for (const Rule& rule : graph.rules) {
-    if (rule.recipe.action != "compile") continue;
-    Strings flags;
-    for (const Argument& argument : rule.recipe.command) flags.push_back(argument.text);
-    for (std::string& folder : header_folders_of(flags)) folders.insert(std::move(folder));
-  }
-  return {folders.begin(), folders.end()};
+// Moving any of them changes the manifest.
+Hash origin_of(const Layout& layout, const std::string& project_file) {
+  return hash_of(Strings{own_program_path(), project_file, layout.ninja_dir, layout.build_dir});
+}
+
+// As it was when the build was generated; nothing once `.kgen` is gone.
+std::optional<Layout> saved_layout(const Options& options) {
+  const std::string build_dir = choose_layout(options, project_file_at(options.project)).build_dir;
+  if (!is_file(build_dir + "/.kgen/layout")) return std::nullopt;
+  return Layout::load(build_dir);
 }
 
 }  // namespace
@@ -65,64 +59,58 @@ ManifestOptions manifest_options(const Session& session, const Options& options)
   if (!options.subninja.empty()) manifest.prefix = layout.relative(layout.build_dir);
   manifest.path = join_path(manifest.prefix, "build.ninja");
   manifest.regenerate = regenerate_command(session, options, manifest.kgen);
-  manifest.regenerate_depfile = layout.in_state("regenerate.d");
   manifest.install = {manifest.kgen, "install", "--no-build",
                       "--build-dir=" + layout.relative(layout.build_dir)};
   return manifest;
 }
 
-Strings watched_roots(const Session& session) {
-  Strings roots{session.layout.source_dir};
-  const Strings& outer = session.graph.outer_paths;
-  for (const std::string& path : std::set(outer.begin(), outer.end())) {
-    roots.emplace_back(is_file(path) ? parent_of(path) : path);
-  }
-  // The walk of the project passes over hidden folders and those of other builds.
-  const Layout& layout = session.layout;
-  for (const std::string& spelled : folders_in_use(session.graph)) {
-    std::string folder = layout.absolute(spelled);
-    if (!layout.holds_outputs(folder) && !layout.is_system(real_path(folder))) {
-      roots.push_back(std::move(folder));
-    }
-  }
-  return roots;
+bool check_project(const Options& options) {
+  const std::string project_file = project_file_at(options.project);
+  const Layout layout = choose_layout(options, project_file);
+  if (!is_folder(layout.build_dir + "/.kgen") || layout.ninja_dir != real_path(".")) return false;
+  check_steps(layout);
+  return generator_inputs_hold(layout, origin_of(layout, project_file));
 }
 
-std::string regeneration_depfile(const Session& session, const ManifestOptions& manifest,
-                                 const Snapshot& snapshot) {
+Options with_project_found(Options options) {
+  if (is_file(project_file_at(options.project))) return options;
+  const std::optional<Layout> then = saved_layout(options);
+  const std::string project = then ? then->absolute(options.project) : "";
+  if (!is_file(project)) {
+    Strings command{"kgen", "PROJECT", "-B", real_path(".")};
+    if (!options.subninja.empty()) command.push_back("--subninja=" + options.subninja);
+    throw Failure(
+        fmt::format("the project is no longer at '{}'", real_path(options.project)),
+        fmt::format("run '{}' with its new place, and your other options", join(command, " ")));
+  }
+  options.project = project;
+  for (std::string& folder : options.join) {
+    if (!is_folder(folder)) folder = then->absolute(folder);
+  }
+  return options;
+}
+
+void remember_generation(const Session& session, LookLog looks, const Strings& written) {
   const Layout& layout = session.layout;
-  DepfileWriter depfile(layout, manifest.path);
-  std::unordered_set<std::string> added;
-  const auto add = [&](const std::string& path) {
-    // The build itself changes the date of its folder.
-    if (path == layout.build_dir && path != layout.source_dir) return;
-    const bool is_own = is_inside(path, layout.source_dir) || is_inside(path, layout.build_dir);
-    if (added.insert(path).second) {
-      depfile.add_unaliased(is_own ? relative_path(path, layout.ninja_dir) : path);
-    }
-  };
-  // Ninja would miss an edit made while kgen ran, and every edit after one dated in the future.
-  bool is_unsettled = snapshot.newest() > present_time() || snapshot.was_disturbed(session.started);
-  for (const ProjectFile& file : session.description.files()) {
-    add(file.path);
-    add(std::string(parent_of(file.path)));
-    is_unsettled =
-        is_unsettled || status_of(file.path).value_or(FileStatus()).modified > session.started;
+  // The build changes these itself.
+  std::unordered_set<std::string> outputs;
+  for (const Artifact& artifact : session.graph.artifacts)
+    outputs.insert(layout.absolute(artifact.path));
+  std::erase_if(looks.answers, [&](const auto& look) {
+    const std::string& path = look.first.second;
+    return outputs.contains(path) || is_inside(path, layout.build_dir + "/.kgen");
+  });
+
+  const LookLog::Scope scope(&looks);
+  for (const std::string& path : session.graph.watched) {
+    if (status_of(path).value_or(FileStatus()).changed > session.started) return;
+    stamp_of(path);
   }
-  if (is_unsettled) depfile.keep_dirty();
-  // Gone when the checkout has moved, which changes `$(source_dir)`.
-  depfile.add(session.description.root().path);
-  add(manifest.kgen);
-  for (const Strings* paths :
-       {&session.toolchain.watched, &session.graph.watched, &session.project.globbed_folders}) {
-    for (const std::string& path : *paths) {
-      if (!added.contains(path) && status_of(path)) add(path);
-    }
-  }
-  for (const std::string& folder : snapshot.folders()) add(folder);
-  add(layout.build_dir + "/.kgen/layout");
-  for (const auto& [path, content] : session.graph.files) add(layout.absolute(path));
-  return depfile.text() + "\n";
+  for (const std::string& path : written) stamp_of(path);
+  stamp_of(own_program_path());
+  const LookLog::Scope unlogged(nullptr);
+  save_generator_inputs(layout, origin_of(layout, session.description.root().path), looks,
+                        session.toolchain.observations);
 }
 
 }  // namespace kgen

@@ -14,30 +14,6 @@
 namespace kgen {
 namespace {
 
-Layout choose_layout(const Options& options, const std::string& project_file) {
-  Layout layout{.ninja_dir = real_path(options.build_dir.empty() ? "." : options.build_dir),
-                .source_dir = std::string(parent_of(project_file))};
-  std::string inner = options.build_dir.empty() ? "build" : ".";
-  if (!options.subninja.empty()) {
-    inner = normal_path(options.subninja);
-    if (inner.starts_with('/') || inner == "." || is_inside(inner, "..")) {
-      throw Failure(
-          fmt::format("--subninja {}: the prefix is not a folder under the parent build's",
-                      options.subninja),
-          "write a relative name, such as 'kernels', and name the parent's folder with -B");
-    }
-  }
-  layout.build_dir = normal_path(join_path(layout.ninja_dir, inner));
-  for (const std::string& folder : {relative_path(layout.source_dir, layout.ninja_dir), inner}) {
-    const std::string problem = ninja::path_problem(folder);
-    if (!problem.empty()) {
-      throw Failure(fmt::format("Ninja cannot name the folder {:?}: {}", folder, problem),
-                    "rename it");
-    }
-  }
-  return layout;
-}
-
 // No target has needed them, but the user asked for them.
 void warn_of_wrong_tools(const Toolchain& toolchain, Diagnostics& diagnostics) {
   for (const Program& program : toolchain.programs) {
@@ -100,6 +76,30 @@ std::vector<Strings> toolchain_flag_sets(const Project& project,
 }
 
 }  // namespace
+
+Layout choose_layout(const Options& options, const std::string& project_file) {
+  Layout layout{.ninja_dir = real_path(options.build_dir.empty() ? "." : options.build_dir),
+                .source_dir = std::string(parent_of(project_file))};
+  std::string inner = options.build_dir.empty() ? "build" : ".";
+  if (!options.subninja.empty()) {
+    inner = normal_path(options.subninja);
+    if (inner.starts_with('/') || inner == "." || is_inside(inner, "..")) {
+      throw Failure(
+          fmt::format("--subninja {}: the prefix is not a folder under the parent build's",
+                      options.subninja),
+          "write a relative name, such as 'kernels', and name the parent's folder with -B");
+    }
+  }
+  layout.build_dir = normal_path(join_path(layout.ninja_dir, inner));
+  for (const std::string& folder : {relative_path(layout.source_dir, layout.ninja_dir), inner}) {
+    const std::string problem = ninja::path_problem(folder);
+    if (!problem.empty()) {
+      throw Failure(fmt::format("Ninja cannot name the folder {:?}: {}", folder, problem),
+                    "rename it");
+    }
+  }
+  return layout;
+}
 
 std::string summary_of(const Session& session) {
   const auto count = [](size_t number, std::string_view noun) {

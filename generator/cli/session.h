@@ -31,6 +31,8 @@ struct Session {
   Graph graph;
 };
 
+Layout choose_layout(const Options& options, const std::string& project_file);
+
 // As in "3 targets, 2 architectures, 20 steps".
 std::string summary_of(const Session& session);
 

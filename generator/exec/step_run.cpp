@@ -6,7 +6,9 @@
 #include <cctype>
 #include <set>
 
-#include "generator/state/depfile.h"
+#include "generator/build_dir/output_tree.h"
+#include "generator/build_dir/stored_inputs.h"
+#include "generator/deps/arrivals.h"
 #include "rules/system/paths.h"
 
 namespace kgen {
@@ -31,6 +33,7 @@ void set_lock(const Descriptor& file, short type, off_t start, off_t length) {
 StepRun::StepRun(const Strings& arguments)
     : layout(Layout::load_for_step(arguments.at(1))), lock_(open_lock_file(arguments.at(1))) {
   parse(arguments);
+  record.arguments = hash_of(arguments);
   const Hash id = hash_of(output);
   lock_too({output});
   started_ = present_time();
@@ -132,20 +135,42 @@ std::string StepRun::note_read(const std::string& path) {
   return normal;
 }
 
-FileUse StepRun::use_of(const std::string& path, bool with_content) {
-  const FileStatus status = status_of(path).value_or(FileStatus());
-  // Ninja would date the output after this edit. A date in the future would hide later ones.
-  saw_a_change_ = saw_a_change_ || status.modified > started_;
-  return {path, status.identity, with_content && status.is_regular ? hash_of(read_file(path)) : 0};
+void StepRun::depend_on(const InputManifest& manifest) {
+  if (!manifests_.try_emplace(manifest.digest(), manifest).second) return;
+  for (const FileUse& file : manifest.reads) {
+    if (!noted_.contains(file.path)) note_read(file.path);
+  }
 }
 
-void StepRun::record_read(const std::string& path, bool is_input) {
-  const std::optional<Record> maker = Record::load(layout, path);
-  if (!maker) {
-    // Libraries of the machine are too large to read on every link.
-    return record.files.push_back(use_of(path, !path.starts_with('/') || is_input));
+void StepRun::adopt(const InputManifest& manifest) {
+  depend_on(manifest);
+  for (const FileUse& file : manifest.reads) adopted_.insert(file.path);
+}
+
+std::vector<InputManifest> StepRun::own_inputs(InputChecker& checker) const {
+  StepReads reads{.declared = inputs};
+  append(reads.declared, also_);
+  std::unordered_set<std::string_view> listed;
+  const auto add = [&](const std::string& path, Strings& list) {
+    if (!adopted_.contains(path) && listed.insert(path).second) list.push_back(path);
+  };
+  // A generated header takes part in the search like any other.
+  const bool searches = !include_dirs.empty();
+  for (const std::string& path : reads.declared) {
+    if (!made_.contains(path)) add(path, reads.project);
   }
-  record.made.push_back({path, 0, maker->output.content});
+  for (const std::string& path : project_reads_) {
+    const bool is_header = searches && !path.starts_with(layout.in_state(""));
+    if (is_header || !made_.contains(path)) add(path, reads.project);
+  }
+  for (const std::string& path : system_reads_) add(path, reads.toolchain);
+  return gather_inputs(layout, command, reads, include_dirs, checker);
+}
+
+void StepRun::record_made(const std::string& path, bool is_input, Disk& disk) {
+  const std::optional<Record> maker = Record::load(layout, path);
+  if (!maker || !made_.insert(path).second || disk.at(path).status.is_folder) return;
+  record.made.push_back(disk.use_of({path, maker->output.stamp, maker->output.content}));
   if (!is_input) return;
   for (const std::string& file : maker->assembler_files) {
     if (output.ends_with(".bc")) append_new(record.assembler_files, file);
@@ -153,8 +178,40 @@ void StepRun::record_read(const std::string& path, bool is_input) {
   }
 }
 
+void StepRun::record_inputs(DepfileWriter& depfile, InputChecker& checker) {
+  Arrivals arrivals(started_, checker);
+  for (InputManifest& manifest : own_inputs(checker)) {
+    if (arrivals.disturb(manifest)) distrust();
+    manifests_.try_emplace(manifest.digest(), std::move(manifest));
+  }
+  record.inputs.clear();
+  for (const auto& [digest, manifest] : manifests_) {
+    const std::string& name = record.inputs.emplace_back(store_inputs(layout, manifest));
+    depfile.add(layout.in_build(stored_inputs_folder) + name);
+  }
+}
+
+// Ninja does not know that a command rewrites the files in its folder, only the folder itself.
+void StepRun::depend_on_folder_outputs(DepfileWriter& depfile) const {
+  std::set<std::string> folders;
+  for (const auto& [digest, manifest] : manifests_) {
+    if (manifest.is_toolchain) continue;
+    folders.insert(manifest.search.folders.begin(), manifest.search.folders.end());
+    for (const FileUse& file : manifest.reads) folders.emplace(parent_of(file.path));
+  }
+  for (const std::string& folder : folders) {
+    for (std::string path = layout.absolute(folder);
+         is_inside(path, layout.build_dir) && path != layout.build_dir; path = parent_of(path)) {
+      const std::string spelled = layout.relative(path);
+      if (spelled != output && !has(options("output"), spelled) && Record::load(layout, spelled)) {
+        depfile.add(spelled);
+      }
+    }
+  }
+}
+
 void StepRun::vacate(const std::string& path) const {
-  remove_file(path);
+  remove_output(path);
   Record{.output = {path, 0, Record::unfinished}}.save(layout);
 }
 
@@ -186,48 +243,46 @@ std::string StepRun::renew_list_token(const std::string& list) {
   const std::string last = Record::load(layout, output).value_or(Record()).list_token;
   if (!last.empty() && last != record.list_token) remove_file(layout.in_build(last));
   std::string path = layout.in_build(record.list_token);
-  if (!is_file(path)) write_file(path, "");
-  constexpr FileTime long_ago = 1'000'000'000;
-  set_modified(path, long_ago);
+  if (status_of(path).value_or(FileStatus()).modified != long_ago) write_file(path, "", long_ago);
   return path;
 }
 
 void StepRun::finish(const Strings& more_outputs) {
+  InputChecker checker;
   std::unordered_set<std::string> declared;
   for (const Strings* list : {&inputs, &also_}) {
     for (const std::string& input : *list) {
-      if (declared.insert(input).second) record_read(input, true);
+      if (declared.insert(input).second) record_made(input, true, checker.disk);
     }
   }
   DepfileWriter depfile(layout, "output");
   for (const std::string& path : project_reads_) {
-    if (!declared.contains(path)) record_read(path, false);
-    const bool is_made = !record.made.empty() && record.made.back().path == path;
-    if (!is_made && !declared.contains(path)) {
+    if (!declared.contains(path)) record_made(path, false, checker.disk);
+    if (!made_.contains(path) && !declared.contains(path)) {
       depfile.add_unaliased(path);
-    } else if (is_made || fits_depfile(path)) {
+    } else if (made_.contains(path) || fits_depfile(path)) {
       depfile.add(path);
     }
   }
-  std::vector<FileUse> headers;
-  for (const std::string& path : system_reads_) {
-    headers.push_back(use_of(path, false));
-    depfile.add(path);
-  }
-  record.system_set = save_system_set(layout, headers);
+  for (const std::string& path : system_reads_) depfile.add(path);
+  record_inputs(depfile, checker);
+  depend_on_folder_outputs(depfile);
   if (saw_a_change_) depfile.keep_dirty();
-  if (!record.include_dirs.empty() || !option("depfile").empty()) {
+  // A step without inputs needs it too, to run again once its record has gone with `.kgen`.
+  if (!record.inputs.empty() || record.made.empty() || !option("depfile").empty()) {
     depfile.add(renew_list_token(depfile.text()));
   }
 
   for (const std::string& path : more_outputs) {
-    Record other{
-        .output = {path, 0, hash_of(read_file(path))}, .made = record.made, .files = record.files};
+    Record other{.output = {path, stamp_of(path), content_of_output(path).value_or(0)},
+                 .made = record.made,
+                 .inputs = record.inputs,
+                 .is_settled = !saw_a_change_};
     other.save(layout);
   }
-  record.output.path = output;
+  record.output = {output, stamp_of(output), record.output.content};
   record.command = hash_of(command);
-  record.settled_at = saw_a_change_ ? 0 : started_;
+  record.is_settled = !saw_a_change_;
   record.save(layout);
   write_file(output + ".kgen-deps", depfile.text() + "\n");
 }

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <unordered_set>
 
+#include "generator/deps/gather.h"
+#include "generator/state/depfile.h"
 #include "generator/state/record.h"
 #include "rules/system/descriptor.h"
 #include "rules/system/files.h"
@@ -33,6 +35,8 @@ class StepRun {
   Strings command;
   // The action adds what only it knows.
   Record record;
+  // The folders in which the tool looked for headers.
+  Strings include_dirs;
 
   const Strings& also_reads() const { return also_; }
   const Strings& all_options() const { return options_; }
@@ -54,6 +58,14 @@ class StepRun {
 
   // Makes the step depend on a file. Returns its normal path, or "" if it did so already.
   std::string note_read(const std::string& path);
+  // Makes the step depend on all that another run read and sought, as that run saw it.
+  void depend_on(const InputManifest& manifest);
+  // The same for a run that this one stands in for, and whose files need no second look.
+  void adopt(const InputManifest& manifest);
+  // Leaves the step out of date for the next run of Ninja.
+  void distrust() { saw_a_change_ = true; }
+  // The manifests of what has been noted so far, and not adopted.
+  std::vector<InputManifest> own_inputs(InputChecker& checker) const;
   // The files noted so far that are not the toolchain's.
   const Strings& project_reads() const { return project_reads_; }
   const Strings& system_reads() const { return system_reads_; }
@@ -72,9 +84,10 @@ class StepRun {
   void place_draft(std::string_view content);
   std::string normal_spelling(const std::string& path);
   bool is_system_file(const std::string& path);
-  FileUse use_of(const std::string& path, bool with_content);
   std::string renew_list_token(const std::string& list);
-  void record_read(const std::string& path, bool is_input);
+  void record_made(const std::string& path, bool is_input, Disk& disk);
+  void record_inputs(DepfileWriter& depfile, InputChecker& checker);
+  void depend_on_folder_outputs(DepfileWriter& depfile) const;
 
   Descriptor lock_;
   FileTime started_ = 0;
@@ -85,6 +98,10 @@ class StepRun {
   Strings project_reads_;
   Strings system_reads_;
   std::unordered_set<std::string> noted_;
+  std::unordered_set<std::string> made_;
+  std::unordered_set<std::string> adopted_;
+  // By their digests.
+  std::map<Hash, InputManifest> manifests_;
   std::map<std::string, std::string, std::less<>> normal_folders_;
   std::map<std::string, bool, std::less<>> system_folders_;
   bool saw_a_change_ = false;

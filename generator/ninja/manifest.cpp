@@ -94,15 +94,27 @@ class ManifestWriter {
     }
     for (const auto& [name, depth] : project_.pools) writer_.pool(pool_name(name), depth);
     for (const auto& [name, depth] : graph_.pools) writer_.pool(pool_name(name), depth);
-    if (!options_.only_goals.empty()) return;
+    if (options_.only_goals.empty()) write_check();
+  }
+
+  void write_check() {
+    Strings by_hand = options_.regenerate;
+    by_hand.at(0) = "kgen";
+    const std::string command = escape_arguments(options_.regenerate).text;
+    const std::string advice = "cd " + escape_arguments({layout_.ninja_dir}).text + " && " +
+                               escape_arguments(by_hand).text;
+    Strings say{"printf", "error: kgen is no longer at %s\\nhint: run: %s\\n", options_.kgen,
+                replace_all(advice, "$$", "$")};
     // Without a shell between them, kgen can end when Ninja does.
-    writer_.rule("kgen_regenerate", {"exec " + escape_arguments(options_.regenerate).text},
-                 {.description = {"$label"},
-                  .depfile = escape(options_.regenerate_depfile),
-                  .generator = true,
-                  .restat = true});
+    writer_.rule("kgen_regenerate",
+                 {fmt::format("test -x $kgen || {{ {}; exit 1{}{}", escape_arguments(say).text,
+                              check_command_start, command)},
+                 {.description = {"$label"}, .generator = true, .restat = true});
+    // It is never made, so the check always runs.
+    const std::string always = layout_.in_state("always");
+    writer_.build(one(always), "phony");
     writer_.build(one(options_.path), "kgen_regenerate", {},
-                  {.variables = {{"label", {"KGEN checking the project"}}}});
+                  {.implicit = one(always), .variables = {{"label", escape(check_label)}}});
   }
 
   const WrittenRule& rule_for(const Step& step, size_t& variant) {
@@ -207,10 +219,12 @@ class ManifestWriter {
     write_alias(std::string(fixed_parts_alias), fixed);
   }
 
-  // A parent without a `default` builds all that nothing needs, and with it the steps that a cache
-  // would spare. Two edges that need each other are never built.
+  // A parent without a `default` builds all that nothing needs, and with it the check for a
+  // second time and the steps that a cache would spare. Two edges that need each other are never
+  // built.
   void hide_from_parent(Strings paths) {
-    if (graph_.dyndeps.empty()) return;
+    if (graph_.dyndeps.empty()) paths.clear();
+    paths.emplace_back("build.ninja");
     for (const Dyndep& dyndep : graph_.dyndeps) {
       for (const auto& [output, input] : dyndep.inputs) paths.push_back(input);
       append(paths, dyndep.precompiled);

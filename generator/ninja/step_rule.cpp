@@ -5,7 +5,8 @@ namespace {
 
 // Part of the command, so that Ninja reruns a step once a tool is replaced, whatever its date.
 Hash toolchain_key(const Recipe& recipe, const Toolchain& toolchain) {
-  Hash key = hash_of(KGEN_VERSION);
+  // The number rises when a step must run again in order to leave what the check now reads.
+  Hash key = hash_of(KGEN_VERSION, 1);
   const auto mix = [&](Hash identity) { key = hash_of(to_hex(identity), key); };
   for (const Tool tool : recipe.tools) mix(toolchain.program(tool).identity);
   if (recipe.reads_device_libraries) mix(toolchain.device_libraries.identity);

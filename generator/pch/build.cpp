@@ -25,6 +25,8 @@ bool precompile(StepRun& step, const PrecompiledFacts& facts, bool instantiates)
   write_if_changed(prefix_file, std::string(orders_wrapper ? wrapper_order : "") +
                                     prefix_text(step.options("header")));
   Strings command = draft_command(step);
+  // kgen compares the files' content, and a `touch` must leave the header usable.
+  append(command, {"-Xclang", "-fno-pch-timestamp"});
   if (instantiates) append(command, {"-Xclang", "-fpch-instantiate-templates"});
   command.push_back(std::string(own_folder) + prefix_file);
   const ProcessResult result = run_trial(step, command, facts.parent);

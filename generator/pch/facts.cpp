@@ -1,5 +1,6 @@
 #include "generator/pch/facts.h"
 
+#include "generator/build_dir/sorted_table.h"
 #include "rules/flags.h"
 #include "rules/system/files.h"
 #include "rules/system/paths.h"
@@ -17,11 +18,9 @@ std::string precompiled_gate(const std::string& dyndep, size_t number) {
 std::string precompiled_plan_path(const Layout& layout) { return layout.in_state("pch-plan"); }
 
 std::string planned_precompiled(const Layout& layout, const std::string& output) {
-  const std::string table = try_read_file(precompiled_plan_path(layout)).value_or("");
-  const size_t line = table.find(output + "\t");
-  if (line == std::string::npos) return {};
-  const size_t start = line + output.size() + 1;
-  const Strings fields = split(table.substr(start, table.find('\n', start) - start), "\t");
+  const Strings fields =
+      split(find_in_table(precompiled_plan_path(layout), output).value_or(""), "\t");
+  if (fields.empty()) return {};
   const std::string& header = fields.at(0);
   if (fields.size() == 1) return header;
   const std::string dyndep = try_read_file(fields[1].substr(0, fields[1].rfind('.'))).value_or("");

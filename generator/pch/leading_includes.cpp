@@ -4,6 +4,7 @@
 
 #include "rules/flags.h"
 #include "rules/system/files.h"
+#include "rules/system/look_log.h"
 #include "rules/system/paths.h"
 
 namespace kgen {
@@ -139,6 +140,7 @@ std::string IncludeScanner::search(const std::string& operand, const std::string
 }
 
 const HeaderClosure& IncludeScanner::closure(const std::string& header, const SearchPath& path) {
+  const LookLog::Scope unlogged(nullptr);
   const auto [entry, is_new] =
       closures_.try_emplace(hash_of(path.project, hash_of(path.system, hash_of(header))));
   HeaderClosure& result = entry->second;
@@ -203,6 +205,8 @@ void IncludeScanner::collect(const std::string& includer, const Strings& operand
 }
 
 SourceOpening IncludeScanner::opening(const std::string& source, const SearchPath& path) {
+  // What a scan finds is only advice, so an edit of a source is no reason to generate again.
+  const LookLog::Scope unlogged(nullptr);
   const std::string text = try_read_file(on_disk(source)).value_or("");
   const Strings operands = leading_operands(text, 0);
   SourceOpening result{.operands = operands, .size = TextSize::of(text)};

@@ -112,11 +112,6 @@ void plan_run(Planner& planner, const Arch* arch) {
   }
 
   Recipe recipe{.action = "command", .title = "RUN"};
-  if (!is_inside(run[0], project.build_dir)) {
-    planner.graph.watched.push_back(run[0]);
-    planner.graph.watched.emplace_back(parent_of(run[0]));
-    recipe.options.push_back("program=" + to_hex(identity_of(run[0])));
-  }
   for (size_t index = 1; index < outputs.size(); ++index) {
     recipe.options.push_back("output=" + outputs[index]);
   }

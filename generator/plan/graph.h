@@ -108,9 +108,8 @@ struct Graph {
   std::vector<Artifact> artifacts;
   // Written when generating, by path.
   std::map<std::string, std::string> files;
-  // Absolute: what planning read, and the inputs and include folders outside the project.
+  // Absolute: programs that planning ran, and files that it had them read.
   Strings watched;
-  Strings outer_paths;
   // Beside the project's own, by name.
   std::map<std::string, int> pools;
   // Whether a program was looked up in PATH.

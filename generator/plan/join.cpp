@@ -70,7 +70,6 @@ class JoinPlanner {
     for (const ListedOutput& output : read_outputs_json(folder).outputs) {
       job.outputs.emplace(output.path, output);
     }
-    append(graph_.watched, {folder + "/outputs.json", folder + "/.kgen/files/fingerprint"});
   }
 
   bool is_internal(const std::string& path) const { return path.starts_with(state_folder_); }
@@ -98,7 +97,6 @@ class JoinPlanner {
       const std::string path = join_path(job.folder, name);
       // Every job lists the targets with fixed `archs`, and one has built them.
       if (name.empty() || !is_file(path)) continue;
-      graph_.watched.push_back(path);
       Recipe recipe{.action = "take",
                     .title = "TAKE",
                     .options = {"job=" + planner_.layout.relative(job.folder),

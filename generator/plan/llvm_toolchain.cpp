@@ -151,7 +151,6 @@ void plan_llvm_toolchain(Planner& planner) {
   const LlvmBuild build =
       with_defaults(described_build(target.settings()), needs_of(planner.project));
   const LlvmSource source = read_llvm_source(build.source);
-  append(planner.graph.watched, source.watched);
   for (const LlvmProblem& problem : check(build, source)) {
     refuse(place_of(problem, target), problem.message, problem.hint);
   }

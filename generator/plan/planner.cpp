@@ -182,12 +182,6 @@ bool Planner::is_fixed(const std::string& absolute) const {
 std::string Planner::path(const std::string& absolute, Location where) {
   std::string relative = is_fixed(absolute) ? absolute : layout.relative(absolute);
   require_nameable(options, relative, where);
-  if (is_inside(absolute, project.build_dir) && !is_inside(project.source_dir, project.build_dir)) {
-    return relative;
-  }
-  if (!is_inside(absolute, project.source_dir) && !layout.is_system(absolute)) {
-    graph.outer_paths.push_back(absolute);
-  }
   return relative;
 }
 

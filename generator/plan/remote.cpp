@@ -25,7 +25,6 @@ void plan_remote(Planner& planner) {
   }
   require_remote_server();
   Graph& graph = planner.graph;
-  graph.watched.push_back(*recc);
   for (Rule& rule : graph.rules) {
     Recipe& recipe = rule.recipe;
     if (!is_heavy(recipe) || !has_known_inputs(recipe)) continue;

@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-#include "generator/project/globs.h"
+#include "generator/deps/globs.h"
 #include "rules/flags.h"
 #include "rules/system/files.h"
 #include "rules/system/paths.h"
@@ -142,7 +142,7 @@ class ContentBuilder {
                           "name the target that makes them under 'deps'");
       return {};
     }
-    Strings files = expand_glob(path.text, project);
+    Strings files = expand_glob(path.text, project.build_dir);
     if (files.empty()) {
       diagnostics().error(
           path.where,

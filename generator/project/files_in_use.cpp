@@ -141,7 +141,9 @@ std::vector<Dependency> FilesInUse::header_makers(const Content& content) const 
       if (!is_inside(folder.text, project_.build_dir)) continue;
       const std::string inner = relative_path(folder.text, project_.build_dir);
       for (const Made& header : headers_) {
-        if (inner != "." && !is_inside(header.output->path, inner)) continue;
+        // The output may itself be a folder, with the include folder in it.
+        const std::string& output = header.output->path;
+        if (inner != "." && !is_inside(output, inner) && !is_inside(inner, output)) continue;
         if (makers.empty() || makers.back().target != header.target) {
           makers.push_back({header.target, folder.where, false});
         }

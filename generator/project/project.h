@@ -104,8 +104,6 @@ struct Project {
   std::deque<Target> targets;
   // Each after those that it depends on.
   std::vector<const Target*> order;
-  // The folders whose listing a glob read.
-  Strings globbed_folders;
   // Paths that were written as absolute ones, and so do not move with a checkout.
   Strings fixed_paths;
   // How many levels above `source_dir` the other paths reach.

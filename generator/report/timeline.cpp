@@ -98,6 +98,11 @@ std::vector<TimedStep> read_last_build(const std::string& log_path, const std::s
   FileTime began_after = 0;
   for (const LogEntry& entry : entries | std::views::reverse) {
     const TimedStep& step = entry.step;
+    // kgen's check starts every run of Ninja, also one with nothing to do.
+    if (file_name_of(step.output) == "build.ninja") {
+      if (steps.empty()) continue;
+      break;
+    }
     // For an output that came out unchanged, the log holds another file's date.
     const bool is_own_date =
         status_of(join_path(ninja_dir, step.output)).value_or(FileStatus()).modified ==

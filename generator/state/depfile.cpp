@@ -6,33 +6,70 @@
 #include "rules/system/paths.h"
 
 namespace kgen {
+namespace {
 
-Strings parse_depfile(std::string_view text) {
-  Strings paths;
-  std::string word;
-  bool after_colon = false;
-  const auto end_word = [&] {
-    if (after_colon && !word.empty()) paths.push_back(word);
-    after_colon = after_colon || word.ends_with(':');
-    word.clear();
-  };
-  for (size_t at = 0; at < text.size(); ++at) {
-    const char letter = text[at];
-    const char next = at + 1 < text.size() ? text[at + 1] : '\0';
-    if (letter == '\\' && (next == '\n' || next == '\r')) {
-      end_word();
-      at = std::min(text.find('\n', at), text.size());
-    } else if ((letter == '\\' && (next == ' ' || next == '#')) || (letter == '$' && next == '$')) {
-      word += text[++at];
-    } else if (letter == ' ' || letter == '\r' || letter == '\n') {
-      end_word();
-      if (letter == '\n') after_colon = false;
-    } else {
-      word += letter;
+class DepfileReader {
+ public:
+  DepfileReader(std::string_view text, Tabs tabs) : rest_(text) {
+    while (!rest_.empty()) {
+      const char letter = rest_[0];
+      if (letter == '\\') {
+        read_backslashes();
+        continue;
+      }
+      rest_.remove_prefix(rest_.starts_with("$$") ? 2 : 1);
+      if (letter == ' ' || letter == '\r' || letter == '\n' ||
+          (letter == '\t' && tabs == Tabs::separate)) {
+        end_word();
+        is_after_colon_ = is_after_colon_ && letter != '\n';
+      } else {
+        word_ += letter;
+      }
     }
+    end_word();
   }
-  end_word();
-  return paths;
+
+  Strings inputs;
+  bool has_rule = false;
+
+ private:
+  void read_backslashes() {
+    const size_t count = std::min(rest_.find_first_not_of('\\'), rest_.size());
+    rest_.remove_prefix(count);
+    const bool is_odd = count % 2 == 1;
+    if (is_odd && (rest_.starts_with('\n') || rest_.starts_with("\r\n"))) {
+      word_.append(count - 1, '\\');
+      end_word();
+      return rest_.remove_prefix(rest_.find('\n') + 1);
+    }
+    const bool escapes_colon = rest_.starts_with(':') && !trim(rest_.substr(1, 1)).empty();
+    const bool escapes_blank = is_odd && rest_.starts_with(' ');
+    if (!escapes_blank && !escapes_colon && !rest_.starts_with('#')) {
+      word_.append(count, '\\');
+      return;
+    }
+    word_.append(escapes_blank ? count / 2 : count - 1, '\\').push_back(rest_[0]);
+    rest_.remove_prefix(1);
+  }
+
+  void end_word() {
+    if (is_after_colon_ && !word_.empty()) inputs.push_back(word_);
+    is_after_colon_ = is_after_colon_ || word_.ends_with(':');
+    has_rule = has_rule || is_after_colon_;
+    word_.clear();
+  }
+
+  std::string_view rest_;
+  std::string word_;
+  bool is_after_colon_ = false;
+};
+
+}  // namespace
+
+Strings parse_depfile(std::string_view text, Tabs tabs) { return DepfileReader(text, tabs).inputs; }
+
+bool has_depfile_rule(std::string_view text) {
+  return DepfileReader(text, Tabs::separate).has_rule;
 }
 
 bool fits_depfile(std::string_view path) {

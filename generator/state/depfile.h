@@ -1,6 +1,7 @@
 // Reads Make-style dependency lists, and writes ones that every Ninja reads back.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -8,7 +9,12 @@
 
 namespace kgen {
 
-Strings parse_depfile(std::string_view text);
+// Make and Ninja end a name at a tab. Clang and the linkers write one only inside a name.
+enum class Tabs : std::uint8_t { in_names, separate };
+
+// The inputs of all its rules. Unlike Ninja, it keeps characters such as `;` and `*` in a name.
+Strings parse_depfile(std::string_view text, Tabs tabs = Tabs::in_names);
+bool has_depfile_rule(std::string_view text);
 
 // Whether Ninja's depfile reader takes the path as it is.
 bool fits_depfile(std::string_view path);

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "generator/build_dir/output_tree.h"
 #include "generator/state/record.h"
 #include "rules/system/files.h"
 #include "rules/system/paths.h"
@@ -24,11 +25,11 @@ std::unordered_set<std::string_view> lines_of(std::string_view text) {
 
 }  // namespace
 
-Ownership::Ownership(const Layout& layout, std::string outputs)
+Ownership::Ownership(const Layout& layout, std::string outputs, const std::string& listed)
     : layout_(layout),
       outputs_(std::move(outputs)),
-      before_(try_read_file(list_path(layout)).value_or("")),
-      has_changed_(before_ != outputs_) {
+      before_(try_read_file(list_path(layout)).value_or(listed)),
+      has_changed_(before_ != outputs_ || !listed.empty()) {
   if (has_changed()) owned_ = lines_of(before_);
 }
 
@@ -54,9 +55,8 @@ void Ownership::retire(std::string_view output) const {
     remove_file(path);
   } else if (record) {
     // The user may have put a file of their own in its place.
-    const std::optional<std::string> content = try_read_file(path);
     const Hash ours = record->output.content;
-    if (content && (ours == Record::unfinished || ours == hash_of(*content))) remove_file(path);
+    if (ours == Record::unfinished || ours == content_of_output(path)) remove_output(path);
   }
   remove_file(path + ".kgen-deps");
   remove_file(record_file);

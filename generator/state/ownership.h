@@ -12,8 +12,8 @@ namespace kgen {
 class Ownership {
  public:
   // `outputs` holds every path that the new manifest writes, relative to the build folder, each on
-  // a line of its own.
-  Ownership(const Layout& layout, std::string outputs);
+  // a line of its own. `listed` stands in for kgen's own list of the last ones, if that is gone.
+  Ownership(const Layout& layout, std::string outputs, const std::string& listed);
 
   bool has_changed() const { return has_changed_; }
   // Whether `output` is taken by a file that kgen did not make.

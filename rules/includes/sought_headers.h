@@ -1,21 +1,33 @@
-// The files whose mere arrival could change what a header means, though it has never read them.
+// The files whose mere arrival could change what some headers mean, though none of them read it.
 #pragma once
 
+#include <set>
+#include <string>
 #include <string_view>
 
 #include "rules/system/text.h"
 
 namespace kgen {
 
-struct SoughtHeaders {
-  // What `__has_include` and `__has_embed` ask for.
-  Strings tested;
-  // Names from their `../` on, which reach out of the folders that are searched.
-  Strings climbing;
-  // A test whose name comes from a macro, so that any new file may be its answer.
-  bool tests_through_macro = false;
+class SoughtHeaders {
+ public:
+  void scan(std::string_view text);
+  // What `__has_include` and `__has_embed` may ask for, and the names with `..`, which reach out
+  // of the folders that are searched. Sorted.
+  Strings names() const;
 
-  static SoughtHeaders in(std::string_view text);
+  // What `#include "NAME"` asks for.
+  std::set<std::string, std::less<>> quoted;
+  // A macro gives the name, so that any new file may be the answer.
+  bool tests_through_macro = false;
+  bool includes_through_macro = false;
+
+ private:
+  void scan_directive(std::string_view line);
+
+  Strings certain_;
+  // Whatever could become a header's name once macros are expanded.
+  Strings in_macros_;
 };
 
 }  // namespace kgen

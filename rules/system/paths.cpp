@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "rules/system/look_log.h"
 #include "rules/system/text.h"
 
 namespace kgen {
@@ -62,11 +63,16 @@ std::string absolute_path(const std::string& path) {
   if (climb == std::string::npos) return normal_path(path);
   std::error_code error;
   const std::string folder = std::filesystem::canonical(path.substr(0, climb + 3), error).string();
-  return normal_path(error ? path : folder + path.substr(climb + 3));
+  std::string absolute = normal_path(error ? path : folder + path.substr(climb + 3));
+  LookLog::note(Question::absolute_path, path, [&] { return hash_of(absolute); });
+  return absolute;
 }
 
 std::string real_path(const std::string& path) {
-  return normal_path(std::filesystem::weakly_canonical(std::filesystem::absolute(path)).string());
+  std::string real =
+      normal_path(std::filesystem::weakly_canonical(std::filesystem::absolute(path)).string());
+  LookLog::note(Question::real_path, path, [&] { return hash_of(real); });
+  return real;
 }
 
 }  // namespace kgen

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "rules/system/failure.h"
+#include "rules/system/look_log.h"
 #include "rules/system/paths.h"
 #include "rules/system/process.h"
 
@@ -23,6 +24,7 @@ ScratchFolder::ScratchFolder() {
 }
 
 ScratchFolder::~ScratchFolder() {
+  LookLog::forget_inside(path_);
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
 }

@@ -42,6 +42,12 @@ void append(std::vector<Item>& items, const std::vector<Item>& more) {
 }
 
 template <typename Item>
+void sort_unique(std::vector<Item>& items) {
+  std::ranges::sort(items);
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
+template <typename Item>
 void append_new(std::vector<Item>& items, const Item& item) {
   if (!has(items, item)) items.push_back(item);
 }

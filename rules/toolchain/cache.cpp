@@ -12,7 +12,7 @@ namespace kgen {
 namespace {
 
 // Raise the number when Toolchain's fields, or what a probe concludes, change.
-constexpr std::string_view format = "toolchain 6, kgen " KGEN_VERSION;
+constexpr std::string_view format = "toolchain 7, kgen " KGEN_VERSION;
 
 // A structured binding stops compiling when its struct gains a field, so none can be forgotten.
 void fields(auto& stream, Problem& value) {
@@ -47,10 +47,10 @@ void fields(auto& stream, Observation& value) {
 
 void fields(auto& stream, Toolchain& value) {
   auto& [programs, root, version, triple, chips, versions, default_version, libraries, hip,
-         project_flags, include_dirs, configured_flag, watched, arguments, reasons, observations,
+         project_flags, include_dirs, configured_flag, arguments, reasons, observations,
          conclusive] = value;
   stream(programs, root, version, triple, chips, versions, default_version, libraries, hip,
-         project_flags, include_dirs, configured_flag, watched, arguments, reasons, observations,
+         project_flags, include_dirs, configured_flag, arguments, reasons, observations,
          conclusive);
 }
 

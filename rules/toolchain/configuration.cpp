@@ -87,6 +87,21 @@ Strings words_of(std::string_view line) {
   return words;
 }
 
+std::string configured_hip_flag(const Compiler& compiler, const HipSdk& hip,
+                                const DeviceLibraries& libraries) {
+  if (compiler.configuration_files.empty()) return {};
+  Strings flags = trial_flags(libraries, compiler);
+  // It would hide a configured level.
+  std::erase(flags, "-O1");
+  append(flags, hip.flags.empty() ? Strings{"-nogpuinc"} : hip.flags);
+  std::string flag = configured_flag_of(compiler, flags);
+  if (!flag.empty()) return flag;
+  std::ranges::replace(flags, std::string("--cuda-device-only"), std::string("--cuda-host-only"));
+  return configured_flag_of(compiler, flags);
+}
+
+}  // namespace
+
 // The driver names only the files that it starts from, so these are read from the text.
 Strings places_included_by(const std::string& file, const Strings& search_folders) {
   const std::string folder(parent_of(file));
@@ -106,26 +121,10 @@ Strings places_included_by(const std::string& file, const Strings& search_folder
   return places;
 }
 
-std::string configured_hip_flag(const Compiler& compiler, const HipSdk& hip,
-                                const DeviceLibraries& libraries) {
-  if (compiler.configuration_files.empty()) return {};
-  Strings flags = trial_flags(libraries, compiler);
-  // It would hide a configured level.
-  std::erase(flags, "-O1");
-  append(flags, hip.flags.empty() ? Strings{"-nogpuinc"} : hip.flags);
-  std::string flag = configured_flag_of(compiler, flags);
-  if (!flag.empty()) return flag;
-  std::ranges::replace(flags, std::string("--cuda-device-only"), std::string("--cuda-host-only"));
-  return configured_flag_of(compiler, flags);
-}
-
-}  // namespace
-
 Strings survey_configuration_files(Survey& survey, const Compiler& compiler) {
   Strings places = compiler.configuration_files;
   for (const std::string& folder : compiler.configuration_folders) {
     for (const std::string& file : survey.matches(folder, "*.cfg")) append_new(places, file);
-    survey.watch(folder);
   }
   Strings files;
   // Where a file lies decides what it includes, so only the spelling of its folder is folded.

@@ -8,6 +8,9 @@
 
 namespace kgen {
 
+// Where the files that `file` includes may lie. `file` is absolute.
+Strings places_included_by(const std::string& file, const Strings& search_folders);
+
 // Every file that the driver could read for some target or mode, and those that they include.
 // The survey notices a new one.
 Strings survey_configuration_files(Survey& survey, const Compiler& compiler);

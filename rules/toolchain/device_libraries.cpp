@@ -147,9 +147,9 @@ DeviceLibraries try_device_libraries(DeviceLibraries libraries, const Compiler& 
 
 void watch_device_libraries(Survey& survey, DeviceLibraries& libraries) {
   if (libraries.folder.empty()) return;
-  survey.watch(libraries.folder);
+  survey.observe(libraries.folder);
   for (const std::string& path : survey.matches(libraries.folder, "*.bc")) {
-    survey.watch(path);
+    survey.observe(path);
     libraries.identity =
         hash_of(try_read_file(path).value_or(""), hash_of(file_name_of(path), libraries.identity));
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "rules/system/look_log.h"
 #include "rules/system/paths.h"
 #include "rules/toolchain/cache.h"
 #include "rules/toolchain/candidate.h"
@@ -98,7 +99,6 @@ void watch_all(Survey& survey, const Compiler& compiler, Toolchain& toolchain) {
   watch_device_libraries(survey, toolchain.device_libraries);
   watch_hip(survey, toolchain.hip);
   watch_gcc(survey, compiler.gcc_installation);
-  toolchain.watched = survey.watched();
 }
 
 Toolchain search(const Wishes& wishes) {
@@ -130,6 +130,8 @@ Toolchain load_or_search(const Strings& cache_folders, const Wishes& wishes) {
 }  // namespace
 
 Toolchain find_toolchain(const ToolchainRequest& request) {
+  // A toolchain carries its own observations.
+  const LookLog::Scope unlogged(nullptr);
   const Wishes wishes = read_wishes(request);
   // A project's flags are known only once it is resolved, which takes a toolchain. They seldom
   // change, and without them the trial may fail, which is never remembered.
@@ -143,6 +145,7 @@ Toolchain find_toolchain(const ToolchainRequest& request) {
 
 Toolchain retry_toolchain(const ToolchainRequest& request, Toolchain found,
                           const std::vector<Strings>& project_flags) {
+  const LookLog::Scope unlogged(nullptr);
   if (found.project_flags == project_flags) return found;
   if (!found.project_flags.empty()) {
     found = load_or_search(request.cache_folders, read_wishes(request));

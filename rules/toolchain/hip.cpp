@@ -93,10 +93,10 @@ HipSdk locate_hip(Survey& survey, const Sdk& sdk) {
 
 void watch_hip(Survey& survey, const HipSdk& hip) {
   if (hip.root.empty()) return;
-  survey.watch(hip_header_of(hip.root));
-  survey.watch(join_path(hip.root, version_header));
-  for (const std::string_view file : version_files) survey.watch(join_path(hip.root, file));
-  if (!hip.runtime.empty()) survey.watch(hip.runtime);
+  survey.observe(hip_header_of(hip.root));
+  survey.observe(join_path(hip.root, version_header));
+  for (const std::string_view file : version_files) survey.observe(join_path(hip.root, file));
+  if (!hip.runtime.empty()) survey.observe(hip.runtime);
 }
 
 bool needs_wavefront_mend(const HipSdk& hip, const Compiler& compiler) {

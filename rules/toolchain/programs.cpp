@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
-
 #include "rules/system/files.h"
 #include "rules/system/paths.h"
 #include "rules/system/process.h"
@@ -65,15 +63,6 @@ Strings shared_libraries_of(const std::string& program) {
   return libraries;
 }
 
-// A program is too large to read whole, and its first page holds its build ID.
-Hash release_of(const std::string& file, Hash seed) {
-  const FileStatus status = status_of(file).value_or(FileStatus());
-  std::string start(4096, '\0');
-  std::ifstream(file).read(start.data(), static_cast<std::streamsize>(start.size()));
-  return hash_of(Strings{start, std::to_string(status.size), std::to_string(status.modified)},
-                 seed);
-}
-
 }  // namespace
 
 Programs locate_programs(Survey& survey, const ToolchainOptions& options, const Compiler& compiler,
@@ -98,8 +87,9 @@ void watch_programs(Survey& survey, const Compiler& compiler, Programs& programs
     append(files, {program.path, real});
     if (is_clang) append(files, survey_configuration_files(survey, compiler));
     for (const std::string& file : files) {
-      program.identity = hash_of(to_hex(survey.watch(file)), program.identity);
-      program.release = release_of(file, program.release);
+      program.release = hash_of(to_hex(survey.content_of(file)), program.release);
+      program.identity =
+          hash_of(Strings{real_path(file), to_hex(program.release)}, program.identity);
     }
   }
 }
@@ -108,7 +98,6 @@ void watch_gcc(Survey& survey, const std::string& installation) {
   if (installation.empty()) return;
   const std::string versions(parent_of(real_path(installation)));
   survey.matches(versions, "*");
-  survey.watch(versions);
 }
 
 }  // namespace kgen

@@ -80,7 +80,6 @@ Toolchain tried_with_project_flags(Toolchain toolchain, const std::vector<String
     if (bare.problem && !toolchain.hip.problem) toolchain.hip.problem = trial.problem;
     toolchain.conclusive = toolchain.conclusive && trial.conclusive;
   }
-  for (const std::string& path : survey.watched()) append_new(toolchain.watched, path);
   append(toolchain.observations, survey.observations());
   return toolchain;
 }

@@ -11,12 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// "" for anything but a symbolic link.
-std::string link_target(const std::string& path) {
-  std::error_code not_a_link;
-  return fs::read_symlink(path, not_a_link).string();
-}
-
 Strings matching_names(const std::string& folder, const std::string& pattern) {
   Strings names;
   std::error_code unreadable;
@@ -35,26 +29,7 @@ Hash fingerprint_of(const std::string& path, const std::string& pattern) {
   if (!pattern.empty()) return hash_of(matching_names(path, pattern));
   const std::optional<FileStatus> status = status_of(path);
   if (!status) return 0;
-  return hash_of(link_target(path), status->is_folder ? 0 : status->identity);
-}
-
-// The symbolic links that the kernel passes on its way to `path`, which exists.
-void collect_links(const std::string& path, Strings& links) {
-  std::string reached = "/";
-  for (const std::string& part : split(path, "/")) {
-    const std::string next = normal_path(join_path(reached, part));
-    const std::string target = link_target(next);
-    if (!target.empty()) {
-      links.push_back(next);
-      collect_links(join_path(reached, target), links);
-    }
-    reached = target.empty() ? next : real_path(next);
-  }
-}
-
-// Such as /tmp, whose date changes all the time.
-bool is_shared_folder(const std::string& folder) {
-  return (fs::status(folder).permissions() & fs::perms::sticky_bit) != fs::perms::none;
+  return hash_of(real_path(path), status->is_folder ? 0 : status->stamp);
 }
 
 }  // namespace
@@ -82,31 +57,16 @@ Strings Survey::matches(const std::string& folder, const std::string& pattern) {
   return paths;
 }
 
-Hash Survey::watch(const std::string& path) {
+Hash Survey::content_of(const std::string& path) {
   observe(path);
-  const std::optional<FileStatus> status = status_of(path);
-  if (!status) return 0;
-  Strings paths{real_path(path)};
-  const std::string holder(parent_of(paths[0]));
-  if (!status->is_folder && !is_shared_folder(holder)) paths.push_back(holder);
-  Strings links;
-  collect_links(path, links);
-  Hash identity = status->identity;
-  for (const std::string& link : links) {
-    observe(link);
-    identity = hash_of(link_target(link), identity);
-    paths.emplace_back(parent_of(link));
+  const Hash stamp = stamp_of(path);
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = contents_.find(stamp); known != contents_.end()) return known->second;
   }
+  const Hash content = content_of_file(path).value_or(0);
   const std::scoped_lock lock(mutex_);
-  for (const std::string& item : paths) append_new(watched_, item);
-  return identity;
-}
-
-Strings Survey::watched() const {
-  const std::scoped_lock lock(mutex_);
-  Strings sorted = watched_;
-  std::ranges::sort(sorted);
-  return sorted;
+  return contents_[stamp] = content;
 }
 
 std::vector<Observation> Survey::observations() const {

@@ -18,19 +18,18 @@ class Survey {
   bool has_folder(const std::string& path);
   // The paths in `folder` whose names match, the highest version number first.
   Strings matches(const std::string& folder, const std::string& pattern);
-  // Adds a file or folder to `watched`, with the folders of the symbolic links that lead to it.
-  // The result changes when it is touched or replaced, or when one of the links is repointed.
-  Hash watch(const std::string& path);
+  // The hash of a file's bytes; 0 when there is none.
+  Hash content_of(const std::string& path);
+  // Notices when the path is edited or replaced, or leads elsewhere through a link.
+  void observe(const std::string& path, const std::string& pattern = {});
 
-  Strings watched() const;
   std::vector<Observation> observations() const;
 
  private:
-  void observe(const std::string& path, const std::string& pattern = {});
-
   mutable std::mutex mutex_;
   std::map<std::pair<std::string, std::string>, Hash> seen_;
-  Strings watched_;
+  // By stamp: the programs share their largest libraries.
+  std::map<Hash, Hash> contents_;
 };
 
 bool still_holds(const Observation& observation);

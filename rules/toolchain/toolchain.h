@@ -36,7 +36,7 @@ struct Program {
   // Absolute; empty when there is a problem.
   std::string path;
   std::optional<Problem> problem;
-  // Covers the program and its shared libraries.
+  // Covers the content and place of the program, its shared libraries and its configuration files.
   Hash identity = 0;
   // The same, but equal on every machine that has these files: for shared caches.
   Hash release = 0;
@@ -109,8 +109,6 @@ struct Toolchain {
   // or change, apart from search folders; or else of code generation from IR. Empty when there is
   // none.
   std::string configured_flag;
-  // Every file and folder whose date changes when any of the above does.
-  Strings watched;
   // The command-line arguments that choose this toolchain again under any environment.
   Strings pinned_arguments;
   // How each part was chosen and what was passed over, a sentence each.

@@ -6,6 +6,7 @@
 
 #include "rules/system/failure.h"
 #include "rules/system/files.h"
+#include "rules/system/look_log.h"
 #include "rules/system/paths.h"
 #include "rules/system/process.h"
 #include "rules/system/scratch_folder.h"
@@ -93,6 +94,8 @@ DriverAnswer CachedDriver::answer(const Strings& arguments, Way way) {
   for (const std::string& file : argument_files(arguments)) {
     key = hash_of(try_read_file(file).value_or(""), key);
   }
+  // The key covers all that the answer depends on, whether or not a cache has it.
+  const LookLog::Scope unlogged(nullptr);
   std::optional<std::string> text;
   Strings lacking;
   for (const std::string& folder : cache_folders_) {

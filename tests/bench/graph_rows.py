@@ -1,6 +1,8 @@
-"""The rows that time a large graph: Ninja with nothing to do, and generation."""
+"""The rows that time a large graph: Ninja with nothing to do, kgen's check, and generation."""
 
+import resource
 import shlex
+import shutil
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -85,8 +87,50 @@ def memoised(bench: Bench, side: str, tool: str) -> str:
     return str(folder / tool)
 
 
+def wide_project(count: int) -> Files:
+    """HIP sources, ten to a library, that take six headers each from 200 include folders."""
+    folders = [f"include/part_{number}" for number in range(200)]
+    files = {f"{folder}/header_{number}.h": '#pragma once\n#include "common.h"\n'
+             for number, folder in enumerate(folders)}
+    files[f"{folders[-1]}/common.h"] = "#pragma once\n#include <hip/hip_runtime.h>\n"
+    for index, name in enumerate(kernel_names(count)):
+        numbers = [(index + 7 * step) % len(folders) for step in range(5)]
+        read = [f"{folders[number]}/header_{number}.h" for number in numbers]
+        files[f"src/lib_{index // 10}/{name}.hip"] = (
+            "#include <hip/hip_runtime.h>\n"
+            + "".join(f'#include "header_{number}.h"\n' for number in numbers)
+            + f"// {' '.join(f'../source/{path}' for path in [*read, f'{folders[-1]}/common.h'])}\n"
+        )
+    files["kgen.yaml"] = f"defaults: {{include_dirs: [{', '.join(folders)}]}}\ntargets:\n" + "".join(
+        f"  lib_{number}: {{kind: static_library, sources: ['src/lib_{number}/*.hip']}}\n"
+        for number in range((count + 9) // 10)
+    )
+    return files
+
+
+def header_lister(bench: Bench, folder: Path) -> Path:
+    """A stand-in for clang that compiles nothing; see list-headers.sh."""
+    write_files(folder, {"empty.hip": "#include <hip/hip_runtime.h>\n"})
+    rule = bench.run([
+        bench.tool("clang"), "-M", "-w", "--cuda-host-only", "-nogpulib", f"--rocm-path={bench.sdk}",
+        "-isystem", bench.sdk / "include", folder / "empty.hip",
+    ]).output
+    headers = [word for word in rule.split()[1:] if word != "\\" and "empty.hip" not in word]
+    settings = (f"tool={shlex.quote(bench.tool('clang'))}\n"
+                f"toolchain_headers={shlex.quote(' '.join(headers))}\n")
+    script = Path(__file__).with_name("list-headers.sh").read_text()
+    write_files(folder, {"clang": f"#!/bin/sh\n{settings}{script}"})
+    (folder / "clang").chmod(0o755)
+    return folder / "clang"
+
+
+def cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 class GraphRows:
-    NAMES = ("noop", "generate", "growth")
+    NAMES = ("noop", "check", "generate", "growth")
 
     def __init__(self, bench: Bench) -> None:
         self.bench = bench
@@ -125,6 +169,57 @@ class GraphRows:
             "each architecture and copied the outputs and depfiles for the rest."
         )
         return [race.result(f"No-op `ninja`, {2 * len(cmake.outputs):,} edges", 1, note)]
+
+    def check(self) -> list[Result]:
+        bench = self.bench
+        count = 5 * len(self.names)
+        source, build = (bench.folder / "check" / name for name in ("source", "build"))
+        write_files(source, wide_project(count))
+        clang = header_lister(bench, bench.folder / "check/tools")
+        bench.run([*kgen_command(bench, source, build, EIGHT_ARCHS), "--plain", f"--tool=clang={clang}"])
+        listing = bench.run(["ninja", "-C", build, "-t", "targets", "all"]).output
+        goals = sorted(line.partition(": ")[0] for line in listing.splitlines()
+                       if "/gfx90a/" in line and ": compile" in line)
+        if len(goals) != count:
+            raise Failure(f"{build} has {len(goals)} compiles for {count} sources")
+        # Ninja checks only the manifest that it is given.
+        shutil.copy(build / "build.ninja", build / "unchecked.ninja")
+        sides = [["ninja", "-C", build, "-f", name, f"-j{bench.jobs}", *goals]
+                 for name in ("build.ninja", "unchecked.ninja")]
+        bench.run(sides[0])
+        first = bench.run(sides[0]).seconds
+
+        wall: list[list[float]] = [[], []]
+        cpu: list[list[float]] = [[], []]
+        for due in bench.rounds(*wall, count=REPEATS * bench.repeat):
+            for index in due:
+                before = cpu_of_children()
+                run = bench.run(sides[index])
+                if "no work to do" not in run.output:
+                    raise Failure(f"a finished build had work to do:\n{run.output[:2000]}")
+                wall[index].append(run.seconds)
+                cpu[index].append(cpu_of_children() - before)
+
+        saves = []
+        saved = source / "src/lib_0/kernel_00000.hip"
+        for _ in range(REPEATS * bench.repeat):
+            saved.with_suffix(".new").write_text("// Saved.\n" + saved.read_text())
+            saved.with_suffix(".new").rename(saved)
+            run = bench.run(["ninja", "-C", build, goals[0]])
+            if "kernel_00000.hip" not in run.output:
+                raise Failure(f"the saved source was not compiled:\n{run.output[:2000]}")
+            saves.append(run.seconds)
+        note = (
+            "The check: one of the 8 architectures is built, by a stand-in for clang that lists the "
+            "headers. The check has as much to do as with all 8, and Ninja less. The first no-op "
+            f"after that build took {first:.2f} s."
+        )
+        work = f"No-op `ninja`, {count:,} HIP sources and 200 include folders"
+        return [
+            Result(work, wall[0], wall[1], 1.3, True, "no check", note=note),
+            Result("Its CPU time", cpu[0], cpu[1], 1.3, True, "no check"),
+            Result("From a save to the end of its stand-in compile", saves, [0.5], 1, True, "limit"),
+        ]
 
     def kgen_generation(self, names: Sequence[str]) -> Command:
         folder = self.bench.folder / f"generate-{len(names)}"

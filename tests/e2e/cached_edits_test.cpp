@@ -41,8 +41,7 @@ TEST_CASE("random edits through a shared cache leave the bytes of a clean build"
       REQUIRE(project.build_and_compare() == Strings{});
       if (done % 2 != 0) continue;
       // Before 1.12, Ninja dates a step with an unchanged output by the headers of its last run.
-      const Strings repeated = project.space.build();
-      REQUIRE(repeated == starting_with(repeated, "RECALL"));
+      project.space.build();
       REQUIRE(project.space.has_no_work());
     }
     CHECK(cache.hits() > 0);

@@ -75,7 +75,6 @@ TEST_CASE("a compile takes more defines than a command line holds") {
 
 TEST_CASE("a pool of 2 holds under -j32") {
   const Workspace space;
-  space.write("step.sh", "echo + >> log\nsleep 0.2\necho - >> log\ntouch \"$1\"\n");
   space.write("k.c", c_kernel("k"));
   space.write("kgen.yaml", R"(
 archs: gfx90a
@@ -85,17 +84,15 @@ targets:
     kind: command
     matrix: {N: [1, 2, 3, 4, 5, 6]}
     pool: heavy
-    run: [sh, $(source_dir)/step.sh, $(build_dir)/done$(N)]
+    run: [touch, $(build_dir)/done$(N)]
     outputs: done$(N)
 )");
   space.generate();
-  space.build({"-j32"});
-  int running = 0;
-  int most = 0;
-  for (const std::string& event : split(space.read("out/log"), "\n")) {
-    most = std::max(most, running += event == "+" ? 1 : -1);
-  }
-  CHECK(most == 2);
+  const Strings ninja{"ninja", "-C", "out", "-j32"};
+  CHECK(most_steps_at_once(space, ninja) == 2);
+  space.build({"-t", "clean"});
+  space.write("kgen.yaml", replace_all(space.read("kgen.yaml"), "heavy: 2", "heavy: 5"));
+  CHECK(most_steps_at_once(space, ninja) == 5);
 }
 
 TEST_CASE("a kernel over its limits fails every build until it is mended") {

@@ -58,25 +58,47 @@ class EditedProject {
   }
 
  private:
+  // A script's argument is a scratch folder. It holds the whole project for a way that starts "by".
   void save(FileTree files, const std::string& what) {
-    const Strings ways{"in place", "in place", "by renaming", "by renaming an older file"};
-    const std::string& way = ways[project_.below(ways.size())];
+    static const std::vector<std::pair<std::string, std::string>> ways{
+        {"in place", ""},
+        {"by renaming", ""},
+        {"by renaming an older file", ""},
+        {"in place, keeping the mtime", ""},
+        {"by cp -a of a whole tree", "cp -a \"$1\"/. ."},
+        {"by tar, with one mtime for all", "tar -C \"$1\" --mtime=@1000 -c . | tar -x"},
+        {"by swapping folders", "for f in \"$1\"/*; do rm -rf \"${f##*/}\"; mv \"$f\" .; done"},
+        {"by a fresh checkout",
+         "for f in \"$1\"/*; do rm -rf \"${f##*/}\"; done; cp -r \"$1\"/. ."},
+        {"in place, then the build folder restored", "mv out \"$1\"; cp -r \"$1\"/out ."},
+        {"in place, then one mtime for all", "find . -exec touch -h -d @1000 {} +"}};
+    const auto& [way, script] = ways[project_.below(ways.size())];
     history_ += fmt::format("{}. {}, saved {}\n", ++edits_, what, way);
     const FileTree before = std::exchange(files_, std::move(files));
     for (const auto& [name, text] : before) {
       if (!files_.contains(name)) space.remove(name);
     }
+    const Folder next;
     for (const auto& [name, text] : files_) {
-      if (before.contains(name) && before.at(name) == text) continue;
-      if (way == ways[0]) {
-        space.write(name, text);
-      } else if (way == ways[2]) {
-        space.write(name + "~", text);
-        space.rename(name + "~", name);
-      } else {
-        replace_by_older(space, name, text);
+      if (way.starts_with("by") && !script.empty()) {
+        write_file(next.path(name), text, long_ago);
+      } else if (!before.contains(name) || before.at(name) != text) {
+        save_one(name, text, way);
       }
     }
+    if (!script.empty()) space.must({"sh", "-ec", script, "sh", next.path()});
+  }
+
+  void save_one(const std::string& name, const std::string& text, std::string_view way) const {
+    if (way == "by renaming an older file") return replace_by_older(space, name, text);
+    if (way == "by renaming") {
+      space.write(name + "~", text);
+      return space.rename(name + "~", name);
+    }
+    const std::optional<FileStatus> old = status_of(space.path(name));
+    space.write(name, text);
+    if (way.ends_with("keeping the mtime"))
+      set_modified(space.path(name), old ? old->modified : long_ago);
   }
 
   RandomProject project_;

@@ -20,13 +20,13 @@ TEST_CASE("a bare kgen and ninja build a project in place, and a YAML edit regen
   space.must({kgen_program()}, {"ROCM_PATH", "HIP_PATH"});
   space.must({"ninja"});
   CHECK(space.kernels("build/gfx90a/k.hsaco") == Strings{"k"});
-  CHECK(space.must({"ninja"}) == "ninja: no work to do.\n");
+  CHECK(space.must({"ninja"}) == "[1/1] KGEN checking the project\nninja: no work to do.\n");
 
   space.write("kgen.yaml", "archs: gfx90a\ntargets:\n  j: {kind: code_object, sources: k.hip}\n");
   space.must({"ninja"});
   CHECK(space.exists("build/gfx90a/j.hsaco"));
   CHECK_FALSE(space.exists("build/gfx90a/k.hsaco"));
-  CHECK(space.must({"ninja"}) == "ninja: no work to do.\n");
+  CHECK(space.must({"ninja"}) == "[1/1] KGEN checking the project\nninja: no work to do.\n");
 }
 
 TEST_CASE("HIP becomes a host object for all architectures, one for each, and a bundle") {

@@ -15,7 +15,7 @@ std::string one_target(const std::string& keys) {
 }
 
 void upgrade(const Folder& folder, const std::string& name) {
-  replace_by_older(folder, name, folder.read(name));
+  replace_by_older(folder, name, folder.read(name) + "\n");
 }
 
 // `name` holds "first", and `result` shows it. Edits it in place, then replaces it by an older one.
@@ -179,7 +179,7 @@ TEST_CASE("regenerating under another PATH gives the same manifest") {
   space.must({kgen_program(), "-B", "out"});
   space.build();
   const std::string manifest = space.read("out/build.ninja");
-  space.write("kgen.yaml", space.read("kgen.yaml"));
+  space.write("kgen.yaml", space.read("kgen.yaml") + "# Generate again.\n");
   const std::string printed =
       space.must({find_program("ninja").value(), "-C", "out"},
                  {"PATH=" + other.path("llvm/bin"), "ROCM_PATH=" + other.path()});

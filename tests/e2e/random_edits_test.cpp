@@ -20,7 +20,10 @@ TEST_CASE("random edits leave the bytes of a clean build") {
       INFO(project.history());
       REQUIRE(project.build_and_compare() == Strings{});
       // Not always, so that some edits follow a single run.
-      if (done % 2 == 0) REQUIRE(project.space.has_no_work());
+      if (done % 2 != 0) continue;
+      // Before 1.12, Ninja dates a step with an unchanged output by the headers of its last run.
+      project.space.build();
+      REQUIRE(project.space.has_no_work());
     }
     left -= edits;
     fmt::print("seed {}: {} edits passed\n", seed, edits);

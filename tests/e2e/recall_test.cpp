@@ -207,16 +207,21 @@ TEST_CASE("a result is not kept when a header changes or arrives while its steps
 TEST_CASE("a recall that a killed Ninja left behind gives no later build its answer") {
   const CompilerCache cache(true);
   const Workspace space;
-  // The first call after `hold` appears lasts until the next build links, or for two seconds.
+  // The first call after `hold` appears lasts until the next build waits for its lock, or links.
   space.write_program("ccache", R"(#!/bin/sh
-rm ../hold 2>/dev/null && timeout 2 sh -c 'until [ -e ../linking ]; do sleep 0.02; done'
+if rm ../hold 2>/dev/null; then
+  for try in $(seq 6000); do
+    grep -q -e "->.*:$(stat -c %i .kgen/locks) " /proc/locks && touch ../waited && break
+    [ -e ../linking ] && break
+    sleep 0.02
+  done
+fi
 exec ccache "$@"
 )");
   space.write_program(
       "ld.lld",
-      fmt::format(
-          "#!/bin/sh\ncase $* in *.kgen/*) touch ../linking; sleep 0.3;; esac\nexec {} \"$@\"\n",
-          stock().tool("ld.lld")));
+      fmt::format("#!/bin/sh\ncase $* in *.kgen/*) touch ../linking;; esac\nexec {} \"$@\"\n",
+                  stock().tool("ld.lld")));
   space.write("k.c", c_kernel("k", "VALUE"));
   const std::string yaml =
       "archs: [gfx90a]\ntargets:\n  k:\n    kind: code_object\n    sources: k.c\n";
@@ -224,10 +229,10 @@ exec ccache "$@"
              {"--launcher", space.path("ccache"), "--tool", "ld.lld=" + space.path("ld.lld")});
   space.build({"-t", "clean"});
   space.rename("linking", "hold");
-  space.must({"sh", "-c",
-              "ninja -C out >/dev/null 2>&1 & while [ -e hold ]; do sleep 0.02; done; kill -9 $!"});
+  kill_ninja_at_hold(space);
   space.write("kgen.yaml", yaml + "    defines: VALUE=2\n");
   space.build();
+  CHECK(space.exists("waited"));
   check_equals_uncached(space);
 }
 
@@ -286,7 +291,9 @@ TEST_CASE("a subninja is recalled on every Ninja, and a dry run needs no cache")
     space.write("out/build.ninja", printed.substr(printed.rfind("\n\n") + 2));
     space.must({ninja, "-C", "out"});
     space.must({ninja, "-C", "out", "-t", "clean"});
-    CHECK_HAS(space.must({ninja, "-C", "out", "-n"}), "DELIVER");
+    CHECK_HAS(
+        space.must({ninja, "-C", "out", "-n", "-f", space.path("out/build.ninja"), "kernels/all"}),
+        "DELIVER");
     CHECK_LACKS(space.must({ninja, "-C", "out"}), "HIP");
     CHECK(space.bundle_ids("out/kernels/a.o") == Strings{"gfx906", "gfx90a"});
     CHECK_HAS(space.must({ninja, "-C", "out"}), "no work to do");

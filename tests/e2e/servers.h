@@ -28,6 +28,14 @@ inline void wait_until(const std::function<bool()>& holds) {
   REQUIRE(holds());
 }
 
+// Starts Ninja in `out`, and kills it once a step has removed the file `hold`.
+inline void kill_ninja_at_hold(const Folder& folder) {
+  folder.must(
+      {"sh", "-c",
+       "ninja -C out >/dev/null 2>&1 & timeout 120 sh -c 'while [ -e hold ]; do sleep 0.02; "
+       "done'; kill -9 $!; ! [ -e hold ]"});
+}
+
 // Sets a variable for every program that the test starts.
 class ScopedVariable {
  public:

@@ -1,6 +1,7 @@
 // Which shortcuts a build took, and whether it still has the code of the plain clang command.
 #pragma once
 
+#include "generator/build_dir/stored_inputs.h"
 #include "generator/pch/facts.h"
 #include "generator/state/record.h"
 #include "rules/system/files.h"
@@ -41,8 +42,12 @@ inline Strings used_by(const Workspace& space, const std::string& source) {
   const std::string folder = space.path("out/.kgen/records");
   for (const FolderEntry& entry : list_folder(folder)) {
     const Record record = Record::parse(read_file(folder + "/" + entry.name)).value();
-    if (record.output.path.ends_with(".pch") || record.files.empty() ||
-        record.files[0].path != "../" + source) {
+    const auto starts_at_source = [&](const InputManifest& manifest) {
+      return !manifest.reads.empty() && manifest.reads[0].path == "../" + source;
+    };
+    const auto inputs = load_inputs(space.path("out"), record.inputs);
+    if (record.output.path.ends_with(".pch") || !inputs ||
+        std::ranges::none_of(*inputs, starts_at_source)) {
       continue;
     }
     const auto facts = PrecompiledFacts::load(space.path("out/" + record.precompiled));

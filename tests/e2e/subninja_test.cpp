@@ -121,32 +121,18 @@ TEST_CASE("the parent keeps its default, and an edit of either description takes
 TEST_CASE("a pool of 2 holds under a parent's -j32") {
   for (const std::string& ninja : every_ninja()) {
     CAPTURE(ninja);
-    Parent parent(ninja);
-    // Each step waits for a second one to start, so the pool is seen to fill.
-    parent.write_program("project1/step", R"(#!/bin/sh
-echo + >>log
-for try in $(seq 500); do [ $(grep -c + log) -ge 2 ] && break; sleep 0.01; done
-sleep 0.1
-echo - >>log
-touch "$1"
-)");
+    const Parent parent(ninja, {"a"});
     parent.write("project1/kgen.yaml", R"(pools: {narrow: 2}
 targets:
   step_$(n):
     kind: command
     matrix: {n: [1, 2, 3, 4, 5, 6]}
-    run: [$(source_dir)/step, $(build_dir)/done_$(n)]
+    run: [touch, $(build_dir)/done_$(n)]
     outputs: done_$(n)
     pool: narrow
 )");
     parent.write("out/build.ninja", hostile_parent(parent.lines));
-    parent.ninja({"-j32", "a/all"});
-    int running = 0;
-    int most = 0;
-    for (const std::string& event : split(parent.read("out/log"), "\n")) {
-      most = std::max(most, running += event == "+" ? 1 : -1);
-    }
-    CHECK(most == 2);
+    CHECK(most_steps_at_once(parent, {ninja, "-C", "out", "-j32", "a/all"}) == 2);
   }
 }
 

@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <filesystem>
+#include <fstream>
 
 #include "rules/system/files.h"
 #include "rules/system/paths.h"
@@ -10,8 +11,6 @@
 
 namespace kgen::test {
 namespace {
-
-constexpr FileTime long_ago = 1'000'000'000'000'000'000;
 
 // A real copy of clang 19 and of one of its libraries, behind a wrapper that records each call.
 struct Installation : SdkTree {
@@ -68,11 +67,9 @@ TEST_CASE("a wrapped toolchain is remembered, also for its pinned arguments") {
   CHECK(tree.probed());
   CHECK(first.path(Tool::clang) == tree.path("wrap/cc"));
   CHECK(first.path(Tool::opt) == tree.path(tree.llvm + "/bin/opt"));
-  for (const std::string& place : {tree.library, tree.ocml, tree.llvm + "/bin/clang",
-                                   tree.llvm + "/lib", std::string("wrap/cc")}) {
-    CHECK(has(first.watched, tree.path(place)));
+  for (const std::string& place : {tree.ocml, tree.llvm + "/bin/clang", std::string("wrap/cc")}) {
+    CHECK(observes(first, tree.path(place)));
   }
-  CHECK_FALSE(has(first.watched, tree.path()));
   tree.check_opencl(first, "gfx90a");
 
   tree.write(tree.llvm + "/bin/unrelated", "");
@@ -104,9 +101,13 @@ TEST_CASE("a changed library or a newly installed part is noticed") {
   set_modified(tree.path(tree.library), long_ago);
   set_modified(tree.path(tree.ocml), long_ago);
   const Toolchain touched = tree.find();
-  CHECK(touched.program(Tool::clang).identity != first.program(Tool::clang).identity);
-  CHECK(touched.program(Tool::opt).identity == first.program(Tool::opt).identity);
+  CHECK(touched.programs == first.programs);
   CHECK(touched.device_libraries.identity == first.device_libraries.identity);
+
+  std::ofstream(tree.path(tree.library), std::ios::app) << "more";
+  const Toolchain changed = tree.find();
+  CHECK(changed.program(Tool::clang).identity != first.program(Tool::clang).identity);
+  CHECK(changed.program(Tool::opt).identity == first.program(Tool::opt).identity);
 
   tree.link("sdk/amdgcn/bitcode/hip.bc", old_libraries() + "/opencl.bc");
   CHECK(tree.find().device_libraries.identity != first.device_libraries.identity);
@@ -125,7 +126,7 @@ TEST_CASE("a newer LLVM replaces the remembered one once it is installed") {
   CHECK(find_toolchain(request).llvm_version[0] == 19);
 }
 
-TEST_CASE("versioned folders come newest first, and a repointed link changes an identity") {
+TEST_CASE("versioned folders come newest first, and a repointed link is noticed") {
   const SdkTree tree;
   tree.write("opt/rocm-6.9.0/tool", "");
   tree.link("opt/rocm-6.10.0/tool", "../rocm-6.9.0/tool");
@@ -133,14 +134,11 @@ TEST_CASE("versioned folders come newest first, and a repointed link changes an 
   Survey survey;
   CHECK(survey.matches(tree.path("opt"), "rocm-[0-9]*") ==
         Strings{tree.path("opt/rocm-6.10.0"), tree.path("opt/rocm-6.9.0")});
-  const Hash before = survey.watch(tree.path("links/rocm/tool"));
-  CHECK(survey.watched() ==
-        Strings{tree.path("links"), tree.path("opt/rocm-6.9.0"), tree.path("opt/rocm-6.9.0/tool")});
+  survey.observe(tree.path("links/rocm"));
   CHECK(std::ranges::all_of(survey.observations(), still_holds));
 
   tree.link("links/rocm", "../opt/rocm-6.10.0");
   CHECK_FALSE(std::ranges::all_of(survey.observations(), still_holds));
-  CHECK(Survey().watch(tree.path("links/rocm/tool")) != before);
 }
 
 }  // namespace

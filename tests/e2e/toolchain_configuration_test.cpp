@@ -60,11 +60,11 @@ TEST_CASE("a new configuration file, or an edit of one that it includes, is noti
     remember_toolchain(request, found);
     return found;
   };
-  CHECK(has(find().watched, tree.path("llvm/bin")));
+  CHECK(observes(find(), tree.path("llvm/bin")));
   tree.write("llvm/etc/site flags", "");
   tree.write("llvm/bin/clang.cfg", "# The site's own.\n'@<CFGDIR>/../etc/site flags'\n");
   const Toolchain before = find();
-  CHECK(has(before.watched, tree.path("llvm/etc/site flags")));
+  CHECK(observes(before, tree.path("llvm/etc/site flags")));
   tree.write("llvm/etc/site flags", "-fwrapv");
   const Toolchain after = find();
   CHECK(after.configured_flag == "-fwrapv");

@@ -43,7 +43,7 @@ TEST_CASE("a classic root behind a link, named by ROCM_PATH, with awkward charac
   CHECK(found.pinned_arguments == Strings{"--rocm-path=" + root, "--llvm-path=" + root + "/llvm",
                                           "--device-lib-path=" + root + "/amdgcn/bitcode"});
   CHECK(found.path(Tool::lld) == root + "/llvm/bin/ld.lld");
-  CHECK(has(found.watched, tree.path(home)));
+  CHECK(observes(found, found.path(Tool::lld)));
   CHECK(found.hip.version[0] == 6);
   CHECK(found.system_include_dirs.front() == tree.path(home + "/rocm-6.4.0/include"));
   CHECK(contains(text_of(found.hip.runtime_problem), root + "/lib"));

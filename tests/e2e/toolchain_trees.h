@@ -40,6 +40,11 @@ std::string llvm_folder(int version);
 std::string old_libraries();
 std::string new_libraries();
 
+// Whether a change of `path` has the toolchain searched again.
+inline bool observes(const Toolchain& toolchain, const std::string& path) {
+  return std::ranges::count(toolchain.observations, path, &Observation::path) > 0;
+}
+
 // The message and the hint; "" for no problem.
 std::string text_of(const std::optional<Problem>& problem);
 

@@ -82,7 +82,6 @@ DryRun dry_run(const std::string& folder, const std::string& yaml, const Toolcha
                                   {.kgen = "kgen",
                                    .path = "build.ninja",
                                    .regenerate = {"kgen", "--regenerate"},
-                                   .regenerate_depfile = "regenerate.d",
                                    .install = {"kgen", "install"}});
   } catch (const Reported&) {
     run.manifest.clear();

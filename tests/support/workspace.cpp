@@ -145,6 +145,16 @@ void check_text(std::string_view text, std::string_view part, bool wanted, const
                                       wanted ? "not " : "", text));
 }
 
+long long most_steps_at_once(const Folder& folder, const Strings& ninja) {
+  long long most = 0;
+  const std::string output = folder.must(ninja, {"NINJA_STATUS=counts %s %f "});
+  for (const std::string& line : starting_with(split(output, "\n"), "counts ")) {
+    const Strings words = split(line, " ");
+    most = std::max(most, std::stoll(words.at(1)) - std::stoll(words.at(2)) + 1);
+  }
+  return most;
+}
+
 Strings starting_with(const Strings& lines, std::string_view start) {
   Strings kept = lines;
   std::erase_if(kept, [&](const std::string& line) { return !line.starts_with(start); });

@@ -68,6 +68,10 @@ class Workspace : public Folder {
 void check_text(std::string_view text, std::string_view part, bool wanted, const char* file,
                 int line);
 
+// The most steps that this Ninja command had started and not seen end. It starts all that it may
+// before it waits for any, so the count does not depend on how long they take.
+long long most_steps_at_once(const Folder& folder, const Strings& ninja);
+
 // The lines that start with `start`.
 Strings starting_with(const Strings& lines, std::string_view start);
 

@@ -9,9 +9,10 @@ namespace {
 
 CacheEntry sample() {
   return {.recipe = 7,
-          .reads = {{"../k.hip", 1, 0}, {"/usr/include/stdio.h", 2, 3}},
-          .search = {{"..", "../include"}, {"tbb/tbb.h"}, true},
-          .candidates = 9,
+          .inputs = {{.reads = {{"../k.hip", 0, 1}},
+                      .search = {{"..", "../include"}, {"tbb/tbb.h"}, {".."}},
+                      .found = {{"../include/k.hip"}, 9}},
+                     {.is_toolchain = true, .reads = {{"/usr/include/stdio.h", 2, 3, true}}}},
           .assembler_files = {"blob.bin"},
           .messages = "warning: one\nwarning: two\n",
           .output = "head PART tail",
@@ -22,8 +23,7 @@ TEST_CASE("a cache entry comes back whole, and holds a part of its output only o
   const std::string packed = sample().pack();
   const CacheEntry entry = CacheEntry::unpack(packed).value_or(CacheEntry());
   CHECK(entry.pack() == packed);
-  CHECK(entry.read_paths() == sample().read_paths());
-  CHECK(entry.search.names == sample().search.names);
+  CHECK(entry.inputs == sample().inputs);
   CHECK(entry.output == sample().output);
   CHECK(entry.parts == sample().parts);
   CHECK(packed.find("PART") == packed.rfind("PART"));
@@ -35,7 +35,7 @@ TEST_CASE("a cache entry that is cut short, or names a path of two lines, is non
     CHECK(!CacheEntry::unpack(std::string_view(packed).substr(0, size)));
   }
   CacheEntry entry = sample();
-  entry.reads[0].path = "k.hip\nT../k.hip";
+  entry.inputs[0].reads[0].path = "k.hip\nT../k.hip";
   CHECK(!CacheEntry::unpack(entry.pack()));
 }
 
