@@ -103,21 +103,6 @@ void end_description(Recipe& recipe) {
   recipe.options.push_back(fmt::format("describes={}", recipe.command.size()));
 }
 
-Recipe run_compiler(Strings compiler, std::string_view title, const std::string& language,
-                    const std::string& form) {
-  std::erase_if(compiler, [](const std::string& word) { return word.starts_with("-flto"); });
-  Recipe recipe{.title = title, .tools = {Tool::clang}};
-  return recipe.add(compiler).add({form}).writes_output().add({"-x", language}).reads_inputs();
-}
-
-// Unlike a lone HIP source, it keeps its uncalled functions.
-Strings for_linked_module(const PlainCall& call, const std::string& side_stem) {
-  Strings compiler = with_side_files(call.compiler, side_stem);
-  const auto flag = std::ranges::search(compiler, Strings{"-mllvm", "-amdgpu-internalize-symbols"});
-  compiler.erase(flag.begin(), flag.end());
-  return compiler;
-}
-
 }  // namespace
 
 std::string pass_folder(const std::string& target_id, bool for_host) {
@@ -199,39 +184,6 @@ Recipe precompile(const Toolchain& toolchain, const CompileOptions& options) {
   end_description(recipe);
   recipe.add({"-S", "-Xclang", "-emit-pch"}).writes_output();
   return recipe;
-}
-
-Recipe back_end(const PlainCall& call, bool hides_warnings) {
-  Recipe recipe = run_compiler(call.compiler, "CODEGEN", "ir", "-emit-obj");
-  recipe.action = "back-end";
-  // Only `-w` overrides a pragma. Whatever else it has to say, the plain command says in its place.
-  return hides_warnings ? recipe.add({"-w"}) : recipe;
-}
-
-Recipe generate_code(const PlainCall& call, const std::string& side_stem) {
-  Recipe recipe = run_compiler(for_linked_module(call, side_stem), "CODEGEN", "ir", "-emit-obj");
-  recipe.action = "generate-code";
-  if (call.saves_temps) recipe.options.push_back("assembly=" + side_stem + ".s");
-  return recipe;
-}
-
-Recipe optimise_bitcode(const PlainCall& call, const std::string& side_stem) {
-  return run_compiler(for_linked_module(call, side_stem), "OPT", "ir", "-emit-llvm-bc");
-}
-
-Recipe compile_for_host(const PlainCall& call, const std::string& language) {
-  Strings compiler = with_side_files(call.compiler, "");
-  std::erase_if(compiler,
-                [](const std::string& word) { return word.starts_with("-debug-info-kind="); });
-  return run_compiler(std::move(compiler), "REGISTER", language, "-emit-obj");
-}
-
-Recipe translate_to_spirv(const PlainCall& call) {
-  Recipe recipe{.title = "SPIRV", .tools = {Tool::clang}};
-  for (const std::string& word : call.translator) {
-    if (!word.starts_with(file_gap)) recipe.add({word});
-  }
-  return recipe.reads_inputs().writes_output();
 }
 
 Recipe link_across_sources(const Toolchain& toolchain, const Strings& flags) {

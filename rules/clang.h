@@ -6,7 +6,6 @@
 
 #include "rules/language.h"
 #include "rules/recipe.h"
-#include "rules/tools/plain_call.h"
 
 namespace kgen {
 
@@ -66,18 +65,6 @@ Recipe single_call(const Toolchain& toolchain, const CompileOptions& options,
 Strings emit_flags(bool is_hip_device_pass, Emit emit);
 // The `precompile` action adds the header.
 Recipe precompile(const Toolchain& toolchain, const CompileOptions& options);
-
-// These run the plain call's own `clang -cc1`, on another input.
-
-// Finishes what Emit::front_end began.
-Recipe back_end(const PlainCall& call, bool hides_warnings);
-// Turns linked, optimised bitcode into an object. Side files are named `side_stem`, then a suffix.
-Recipe generate_code(const PlainCall& call, const std::string& side_stem);
-// The middle end alone, for toolchains that lack opt too.
-Recipe optimise_bitcode(const PlainCall& call, const std::string& side_stem);
-// For kgen's own sources, which must have the target and the hardening of the host's code.
-Recipe compile_for_host(const PlainCall& call, const std::string& language);
-Recipe translate_to_spirv(const PlainCall& call);
 
 // The driver's own device link of -fgpu-rdc objects, into one relocatable object.
 Recipe link_across_sources(const Toolchain& toolchain, const Strings& flags);

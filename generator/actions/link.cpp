@@ -6,6 +6,7 @@
 
 #include "generator/actions/action.h"
 #include "generator/actions/limits.h"
+#include "generator/actions/printf_check.h"
 #include "generator/exec/tools.h"
 #include "rules/elf.h"
 #include "rules/system/failure.h"
@@ -26,33 +27,6 @@ Strings lost_kernels(const std::string& bytes, const CodeObject& object) {
   return lost;
 }
 
-Failure unexpanded_printf() {
-  return Failure("OpenCL's printf does not work with this compiler and these device libraries",
-                 "add the flags [-Xclang, -mlink-builtin-bitcode-postopt], or remove the call");
-}
-
-void check_printf(const StepRun& step, const std::string& bytes, const CodeObject& object) {
-  if (object.printf_tables.size() > 1) {
-    throw Failure("several sources call printf, and the runtime reads only the formats of one",
-                  "keep printf to one source, or for HIP set 'rdc: true' on the target");
-  }
-  std::map<std::string, std::string> by_id;
-  for (const std::string& format :
-       object.printf_tables.empty() ? Strings() : object.printf_tables[0]) {
-    // HIP's have the ID 0, and are told apart by a hash.
-    const std::string id = format.substr(0, format.find(':'));
-    if (id != "0" && by_id.emplace(id, format).first->second != format) {
-      throw Failure("several OpenCL sources call printf, and their formats get the same ID",
-                    "keep printf to one source of a code object");
-    }
-  }
-  // The library's own printf stays only where no call was expanded, and it prints nothing.
-  if (!step.option("opencl").empty() &&
-      std::ranges::count(ElfFile(bytes).symbols(), "printf", &ElfSymbol::name) != 0) {
-    throw unexpanded_printf();
-  }
-}
-
 void check_code_object(const StepRun& step, bool must_be_exact) {
   const std::string bytes = read_file(step.draft());
   const CodeObject object = read_code_object(bytes);
@@ -68,7 +42,7 @@ void check_code_object(const StepRun& step, bool must_be_exact) {
     throw Failure(fmt::format("a loader would not find the kernel {}", join(lost, ", ")),
                   "a kernel cannot be 'static', and a version script must export '*.kd'");
   }
-  check_printf(step, bytes, object);
+  check_printf(bytes, object, !step.option("opencl").empty());
   std::map<std::string, long long> limits;
   for (const std::string& limit : step.options("limit")) {
     const Strings parts = split(limit, "=");

@@ -4,6 +4,7 @@
 #include "generator/plan/device_code.h"
 #include "generator/plan/kinds.h"
 #include "rules/llvm_link.h"
+#include "rules/tools/cc1.h"
 
 namespace kgen {
 namespace {

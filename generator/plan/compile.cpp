@@ -7,6 +7,7 @@
 #include "generator/plan/plain_calls.h"
 #include "rules/flags.h"
 #include "rules/system/paths.h"
+#include "rules/tools/cc1.h"
 #include "rules/tools/shortcut_flags.h"
 
 namespace kgen {

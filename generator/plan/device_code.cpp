@@ -6,12 +6,13 @@
 #include "generator/plan/inherit.h"
 #include "generator/plan/plain_calls.h"
 #include "generator/plan/ready_code.h"
+#include "generator/plan/spirv.h"
 #include "rules/flags.h"
 #include "rules/lld.h"
 #include "rules/llvm_link.h"
 #include "rules/objcopy.h"
 #include "rules/opt.h"
-#include "rules/system/process.h"
+#include "rules/tools/cc1.h"
 
 namespace kgen {
 namespace {
@@ -50,7 +51,8 @@ class Linker {
           .source = *unit_.sources[0], .arch = unit_.arch, .code_object_version = version_};
       if (std::string path = plan_single_call(planner_, {pass}, output); !path.empty()) return path;
     }
-    if (unit_.arch->id.is_spirv()) return link_spirv(as_bitcode, std::move(output));
+    if (unit_.arch->id.is_spirv())
+      return plan_spirv(planner_, unit_, as_bitcode, std::move(output));
     const Strings objects = ready_objects();
     Strings inputs = as_bitcode ? link_bitcode_inputs(!objects.empty()) : Strings();
     for (const Source* source : unit_.sources) {
@@ -93,7 +95,8 @@ class Linker {
   // `separate` counts the objects that were compiled one by one.
   const Rule* link_rule(bool as_bitcode, size_t separate) {
     // Without LTO, the architectures that share their settings share the rule.
-    const bool is_shared = !options_.lto && has_only_known_flags(planner_, settings_, false);
+    const bool is_shared =
+        !as_bitcode && !options_.lto && has_only_known_flags(planner_, settings_, false);
     const Rule* own = nullptr;
     const Rule*& rule = is_shared ? planner_.link_rules[{&settings_, separate}] : own;
     if (rule != nullptr) return rule;
@@ -135,28 +138,6 @@ class Linker {
     const CallShape shape{
         .language = source.language, .code_object_version = version_, .with_host = with_host};
     return device_call(planner_, *source.settings, *unit_.arch, shape).emits_bitcode;
-  }
-
-  // The runtime generates the code, so there is no back end and no lld.
-  std::string link_spirv(bool as_bitcode, std::string output) {
-    const PlainCall& call = later_steps_of(planner_, unit_, settings_);
-    if (call.translator.empty() || !find_program(call.translator[0])) {
-      planner_.require(
-          Problem{fmt::format("this clang cannot write {}", spirv_chip),
-                  "install llvm-spirv, or with LLVM 22 add the flag -use-spirv-backend"},
-          unit_.arch->where);
-    }
-    Strings modules;
-    for (const Source* source : unit_.sources) {
-      modules.push_back(compile_source(planner_, unit_, *source,
-                                       as_bitcode ? Emit::bitcode : Emit::lto_object, version_));
-    }
-    append(modules, paths_of(unit_.modules));
-    append(modules, paths_of(unit_.libraries));
-    Step step =
-        make(planner_.rule(translate_to_spirv(call)), {add(link_bitcode(toolchain_), modules)});
-    step.output = std::move(output);
-    return planner_.add(std::move(step), ".spv");
   }
 
   std::string object_of(const Source& source) {

@@ -1,8 +1,7 @@
 // kind: host_object, static_library and executable
 #include <fmt/format.h>
 
-#include <set>
-
+#include "generator/plan/archive_members.h"
 #include "generator/plan/compile.h"
 #include "generator/plan/device_code.h"
 #include "generator/plan/inherit.h"
@@ -12,7 +11,6 @@
 #include "rules/ar.h"
 #include "rules/flags.h"
 #include "rules/lld.h"
-#include "rules/system/paths.h"
 #include "rules/tools/shortcut_flags.h"
 
 namespace kgen {
@@ -253,22 +251,6 @@ class HostPlanner {
         ".host.o");
   }
 
-  // Unpacking an archive would lose all but one member of a name.
-  void rename_repeated_members(Strings& inputs) {
-    std::set<std::string> names;
-    for (const std::string& input : inputs) names.emplace(file_name_of(input));
-    std::set<std::string> seen;
-    for (std::string& input : inputs) {
-      if (input.ends_with(".a") || seen.emplace(file_name_of(input)).second) continue;
-      std::string name;
-      for (int number = 2; name.empty() || !names.insert(name).second; ++number) {
-        name = fmt::format("{}.{}.o", stem_of(input), number);
-      }
-      input = planner_.add(planner_.step({.action = "copy", .title = "COPY"}, {input}, output_.arch,
-                                         planner_.intermediate(planner_.path(output_), name)));
-    }
-  }
-
   void plan_output(Strings inputs) {
     const Content& content = *target_.content_for(output_.arch);
     const Unit all = unit_of(planner_, output_.arch, output_.source);
@@ -283,7 +265,7 @@ class HostPlanner {
                             toolchain_.hip.runtime);
     } else if (target_.kind == Kind::static_library) {
       recipe = archive(toolchain_);
-      rename_repeated_members(inputs);
+      rename_repeated_members(planner_, output_, inputs);
     } else if (inputs.size() > 1 || inputs[0].ends_with(".a")) {
       recipe = join_host_objects(toolchain_);
     }

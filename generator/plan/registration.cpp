@@ -3,6 +3,7 @@
 #include "generator/plan/plain_calls.h"
 #include "rules/lld.h"
 #include "rules/objcopy.h"
+#include "rules/tools/cc1.h"
 #include "rules/tools/offload_wrapper.h"
 
 namespace kgen {

@@ -41,6 +41,23 @@ targets:
   check_verifies(space);
 }
 
+TEST_CASE("so does a program, on top of a library") {
+  const Workspace space;
+  space.write("lib.hip", host_source("lib"));
+  space.write("main.hip", host_source("own") + "int main() {}\n");
+  space.make(fmt::format(R"(archs: gfx90a
+defaults: {{flags: [-nogpuinc, --offload-new-driver], device_libs: false}}
+targets:
+  lib: {{kind: static_library, rdc: true, sources: lib.hip}}
+  app: {{kind: executable, rdc: true, sources: main.hip, deps: lib,
+        host_link_flags: ['-Wl,--wrap=main', '{}/tests/libstand_in_runtime.a']}}
+)",
+                         binary_dir()),
+             {"--llvm-path", current().llvm_root});
+  CHECK_HAS(space.must({space.path("out/bin/app")}),
+            "1 bundles, 1 code objects, 2 kernels, 0 variables, 0 faults");
+}
+
 TEST_CASE("a program's link takes the host's flags, and rdc works under host LTO") {
   const Workspace space;
   space.write("m.hip", "#include <hip/hip_runtime.h>\n" + hip_kernel("k") +

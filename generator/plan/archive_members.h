@@ -1,0 +1,11 @@
+// Unpacking an archive would lose all but one member of a name.
+#pragma once
+
+#include "generator/plan/planner.h"
+
+namespace kgen {
+
+// Replaces each later input of a name by a copy with a number in its name.
+void rename_repeated_members(Planner& planner, const Output& archive, Strings& inputs);
+
+}  // namespace kgen
