@@ -98,7 +98,8 @@ class PartChecker {
       if (recorded.is_toolchain) {
         for (const std::string_view tail : tails_of(file.path))
           manifest.search.names.emplace_back(tail);
-      } else if (file.content != 0 && is_of_the_checkout(file.path)) {
+      } else if (file.content != 0 && file.path == normal_path(file.path) &&
+                 is_of_the_checkout(file.path)) {
         manifest.reads.push_back({here(file.path), 0, file.content});
       }
     }

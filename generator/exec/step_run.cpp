@@ -130,6 +130,9 @@ std::string StepRun::note_read(const std::string& path) {
   std::string normal = normal_spelling(path);
   const bool is_scratch =
       normal.starts_with(layout.in_state("tmp/")) || normal.starts_with(layout.in_state("pch/"));
+  const bool climbs_out_of_link =
+      contains(path, "/../") && layout.absolute(path) != layout.absolute(normal);
+  if (climbs_out_of_link && !is_system_file(normal)) detours_.push_back(path);
   if (is_scratch || normal == output || !noted_.insert(normal).second) return {};
   (is_system_file(normal) ? system_reads_ : project_reads_).push_back(normal);
   return normal;
@@ -163,6 +166,7 @@ std::vector<InputManifest> StepRun::own_inputs(InputChecker& checker) const {
     const bool is_header = searches && !path.starts_with(layout.in_state(""));
     if (is_header || !made_.contains(path)) add(path, reads.project);
   }
+  for (const std::string& path : detours_) add(path, reads.project);
   for (const std::string& path : system_reads_) add(path, reads.toolchain);
   return gather_inputs(layout, command, reads, include_dirs, checker);
 }

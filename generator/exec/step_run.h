@@ -97,6 +97,8 @@ class StepRun {
   Strings scratch_;
   Strings project_reads_;
   Strings system_reads_;
+  // Paths as the tool spelled them, where the normal one hides a link on the way.
+  Strings detours_;
   std::unordered_set<std::string> noted_;
   std::unordered_set<std::string> made_;
   std::unordered_set<std::string> adopted_;

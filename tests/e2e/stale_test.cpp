@@ -123,6 +123,16 @@ TEST_CASE("headers are followed wherever they lie or come to lie") {
     replace_by_older(space, "far/.hidden/name.h", "#define NAME new\n");
     CHECK(space.built() == Strings{"new"});
   }
+  SUBCASE("a link that a name climbs out of") {
+    const NamedKernel space("include_dirs: link");
+    space.name("one/name.h", "old");
+    space.name("two/name.h", "new");
+    space.shell("mkdir one/in two/in; ln -s ../one/in p/link");
+    space.write("p/src/k.c", "#include <../name.h>\n" + c_kernel("NAME"));
+    space.start();
+    space.shell("ln -sfn ../two/in p/link");
+    CHECK(space.built() == Strings{"new"});
+  }
   SUBCASE("a dangling link whose file arrives") {
     const NamedKernel space;
     link_to(space.path("far/name.h"), space.path("p/src/name.h"));
