@@ -117,6 +117,8 @@ class Field:
         ninja = [*PERTURBED_HEAP, "ninja", "-C", "build", "-j", str(self.jobs), "-k", "0"]
         result = Result(project.name, sources)
         write_project(folder, project, sources)
+        if project.name == "ggml" and (self.root / "usr/lib/llvm-23").is_dir():
+            adapt_ggml_to_llvm23(folder)
         with result.blaming(*sources):
             with result.timing("build"):
                 self.run([*PERTURBED_HEAP, kgen, "-B", "build", *self.kgen_options], folder)
@@ -171,6 +173,15 @@ def write_project(folder: Path, project: Project, sources: Sequence[str]) -> Non
     path = folder / "sample.yaml"
     if not path.exists() or path.read_text() != text:
         path.write_text(text)
+
+
+def adapt_ggml_to_llvm23(folder: Path) -> None:
+    """That clang no longer converts a vector of __bf16 for a builtin that takes one of short."""
+    path = folder / "src/ggml-cuda/mma.cuh"
+    text = path.read_text()
+    adapted = re.sub(r"(ext_vector_type\(4\)\)\)) __bf16", r"\1 short", text)
+    if adapted != text:
+        path.write_text(adapted)
 
 
 def count_precompiled(build: Path) -> int:
