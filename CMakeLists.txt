@@ -4,15 +4,14 @@ project(kgen VERSION 0.1.0 LANGUAGES CXX
 
 include(CMakeDependentOption)
 option(KGEN_WERROR "Treat compiler warnings as errors" OFF)
-#Ninja starts kgen for many steps, and loading shared libraries is most of a start.
-cmake_dependent_option(KGEN_STATIC "Link kgen statically" ${
-  PROJECT_IS_TOP_LEVEL}
+# Ninja starts kgen for many steps, and loading shared libraries is most of a start.
+cmake_dependent_option(KGEN_STATIC "Link kgen statically" ${PROJECT_IS_TOP_LEVEL}
   "NOT CMAKE_CXX_FLAGS MATCHES -fsanitize" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-#- O3 builds slower, runs no faster, and draws false warnings from GCC 12.
+# -O3 builds slower, runs no faster, and draws false warnings from GCC 12.
 string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -46,7 +45,7 @@ else()
   set(kgen_libraries yaml-cpp ${KGEN_XXHASH})
 endif()
 
-#A compiler cache would miss on every file that uses a precompiled header.
+# A compiler cache would miss on every file that uses a precompiled header.
 if(CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
 endif()

@@ -101,7 +101,8 @@ def wide_project(count: int) -> Files:
             + "".join(f'#include "header_{number}.h"\n' for number in numbers)
             + f"// {' '.join(f'../source/{path}' for path in [*read, f'{folders[-1]}/common.h'])}\n"
         )
-    files["kgen.yaml"] = f"defaults: {{include_dirs: [{', '.join(folders)}]}}\ntargets:\n" + "".join(
+    defaults = f"defaults: {{include_dirs: [{', '.join(folders)}]}}\n"
+    files["kgen.yaml"] = defaults + "targets:\n" + "".join(
         f"  lib_{number}: {{kind: static_library, sources: ['src/lib_{number}/*.hip']}}\n"
         for number in range((count + 9) // 10)
     )
@@ -112,7 +113,8 @@ def header_lister(bench: Bench, folder: Path) -> Path:
     """A stand-in for clang that compiles nothing; see list-headers.sh."""
     write_files(folder, {"empty.hip": "#include <hip/hip_runtime.h>\n"})
     rule = bench.run([
-        bench.tool("clang"), "-M", "-w", "--cuda-host-only", "-nogpulib", f"--rocm-path={bench.sdk}",
+        bench.tool("clang"), "-M", "-w", "--cuda-host-only", "-nogpulib",
+        f"--rocm-path={bench.sdk}",
         "-isystem", bench.sdk / "include", folder / "empty.hip",
     ]).output
     headers = [word for word in rule.split()[1:] if word != "\\" and "empty.hip" not in word]
@@ -176,7 +178,8 @@ class GraphRows:
         source, build = (bench.folder / "check" / name for name in ("source", "build"))
         write_files(source, wide_project(count))
         clang = header_lister(bench, bench.folder / "check/tools")
-        bench.run([*kgen_command(bench, source, build, EIGHT_ARCHS), "--plain", f"--tool=clang={clang}"])
+        generate = kgen_command(bench, source, build, EIGHT_ARCHS)
+        bench.run([*generate, "--plain", f"--tool=clang={clang}"])
         listing = bench.run(["ninja", "-C", build, "-t", "targets", "all"]).output
         goals = sorted(line.partition(": ")[0] for line in listing.splitlines()
                        if "/gfx90a/" in line and ": compile" in line)
@@ -210,7 +213,8 @@ class GraphRows:
                 raise Failure(f"the saved source was not compiled:\n{run.output[:2000]}")
             saves.append(run.seconds)
         note = (
-            "The check: one of the 8 architectures is built, by a stand-in for clang that lists the "
+            "The check: one of the 8 architectures is built, by a stand-in for clang that "
+            "lists the "
             "headers. The check has as much to do as with all 8, and Ninja less. The first no-op "
             f"after that build took {first:.2f} s."
         )
@@ -218,7 +222,8 @@ class GraphRows:
         return [
             Result(work, wall[0], wall[1], 1.3, True, "no check", note=note),
             Result("Its CPU time", cpu[0], cpu[1], 1.3, True, "no check"),
-            Result("From a save to the end of its stand-in compile", saves, [0.5], 1, True, "limit"),
+            Result("From a save to the end of its stand-in compile", saves, [0.5], 1, True,
+                   "limit"),
         ]
 
     def kgen_generation(self, names: Sequence[str]) -> Command:
