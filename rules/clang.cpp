@@ -138,6 +138,8 @@ Recipe compile(const Toolchain& toolchain, const CompileOptions& options, Emit e
   if (!options.fat_binary.empty()) {
     recipe.add({"-Xclang", "-fcuda-include-gpubinary", "-Xclang", options.fat_binary});
   }
+  for (const std::string& folder : options.implied_folders)
+    recipe.options.push_back("searches=" + folder);
   for (const std::string& flag : options.front_end_flags) recipe.add({"-Xclang", flag});
   if (!options.side_folder.empty()) {
     append(recipe.options,

@@ -51,6 +51,8 @@ struct CompileOptions {
   Strings front_end_flags;
   // Set when the flags write more than the output.
   std::string side_folder;
+  // Searched because of a flag that does not spell them, such as --sysroot or a response file.
+  Strings implied_folders;
   bool saves_temps = false;
   bool is_spirv = false;
 };

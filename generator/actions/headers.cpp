@@ -162,6 +162,7 @@ void note_headers(StepRun& step, const std::string& depfile) {
   if (!step.record.precompiled.empty()) depend_on_precompiled(step, step.record.precompiled);
   for (const std::string& file : argument_files(step.command)) note_configuration_file(step, file);
   step.include_dirs = header_folders_of(step.command);
+  append(step.include_dirs, step.options("searches"));
   step.include_dirs.emplace_back(
       parent_of(join_path("./", step.inputs.empty() ? "" : step.inputs[0])));
 }

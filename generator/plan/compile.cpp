@@ -5,6 +5,7 @@
 #include "generator/pch/header_cost.h"
 #include "generator/plan/inherit.h"
 #include "generator/plan/plain_calls.h"
+#include "generator/state/header_folders.h"
 #include "rules/flags.h"
 #include "rules/system/paths.h"
 #include "rules/tools/cc1.h"
@@ -83,11 +84,11 @@ Strings compile_flags(Planner& planner, const CompileRequest& request, const Val
   return flags;
 }
 
-const PlainCall& call_of(Planner& planner, const CompileRequest& request) {
+const PlainCall& call_of(Planner& planner, const CompileRequest& request, const Values& settings) {
   const Source& source = request.source;
-  if (request.for_host) return host_call(planner, *source.settings);
+  if (request.for_host) return host_call(planner, settings);
   const bool is_hip = source.language == Language::hip;
-  return device_call(planner, *source.settings, *request.arch,
+  return device_call(planner, settings, *request.arch,
                      {.language = source.language,
                       .code_object_version = request.code_object_version,
                       .with_host = is_hip && is_among(planner.target().kind, kinds::host) &&
@@ -105,20 +106,29 @@ bool asks_driver(Planner& planner, const CompileRequest& request) {
 }
 
 void add_answers(Planner& planner, const CompileRequest& request, CompileOptions& options) {
-  const PlainCall& call = call_of(planner, request);
+  const PlainCall& call = call_of(planner, request, *request.source.settings);
   if (call.writes_side_files)
     options.side_folder = side_folder(planner, planner.label_of(request.source));
   options.saves_temps = call.saves_temps;
+  if (!has_only_known_flags(planner, *request.source.settings, request.for_host)) {
+    const Strings usual = header_folders_of(call_of(planner, request, Values()).preprocessor);
+    for (const std::string& folder : header_folders_of(call.preprocessor)) {
+      if (!has(usual, folder)) append_new(options.implied_folders, folder);
+    }
+  }
   if (call.saves_temps && options.language == Language::hip &&
       planner.toolchain.llvm_version[0] < 17) {
     refuse_flag(planner, *request.source.settings, places::setting,
                 "clang 16 cannot stop before HIP's link under -save-temps", "use LLVM 17 or newer");
   }
-  if (request.emit == Emit::bitcode || request.emit == Emit::lto_object) {
-    std::ranges::copy_if(call.compiler, std::back_inserter(options.front_end_flags),
-                         [](const std::string& word) {
-                           return word.starts_with("-flto") || word == "-emit-llvm-uselists";
-                         });
+  if (call.emits_bitcode && (request.emit == Emit::bitcode || request.emit == Emit::lto_object)) {
+    for (const std::string& word : call.compiler) {
+      if (word.starts_with("-flto")) options.front_end_flags.push_back(word);
+    }
+    // -emit-llvm saves the order of each value's uses, and that moves instructions.
+    if (!has(call.compiler, "-emit-llvm-uselists")) {
+      options.front_end_flags.emplace_back("-no-emit-llvm-uselists");
+    }
   }
   if (call.traces_time) {
     const std::string pass =
@@ -285,7 +295,7 @@ std::string plan_single_call(Planner& planner, const std::vector<CompileRequest>
       return {};
     }
     // The driver's own link finds no device code in the host's bitcode.
-    if (pass.for_host && pass.rdc && call_of(planner, pass).emits_bitcode) return {};
+    if (pass.for_host && pass.rdc && call_of(planner, pass, settings).emits_bitcode) return {};
     if (!pass.for_host) ids.push_back(pass.arch->text);
   }
   const CompileRequest& last = passes.back();

@@ -7,7 +7,8 @@ Strings header_folders_of(const Strings& command) {
   for (size_t index = 0; index < command.size(); ++index) {
     const std::string& argument = command[index];
     for (const std::string_view flag :
-         {"-I", "-isystem", "-iquote", "-idirafter", "--include-directory="}) {
+         {"-I", "-isystem", "-iquote", "-idirafter", "--include-directory=", "-internal-isystem",
+          "-internal-externc-isystem"}) {
       if (!argument.starts_with(flag)) continue;
       if (argument != flag) {
         folders.push_back(argument.substr(flag.size()));

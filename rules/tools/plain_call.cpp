@@ -37,6 +37,7 @@ Strings values_after(const Strings& words, std::string_view flag) {
 }
 
 void read_compiler(const Strings& job, PlainCall& call) {
+  if (call.preprocessor.empty()) call.preprocessor = job;
   call.emits_bitcode = has(job, "-emit-llvm-bc");
   for (const std::string& library : values_after(job, "-mlink-builtin-bitcode")) {
     append_new(call.device_libraries, library);

@@ -29,6 +29,8 @@ struct PlainCall {
   std::string error;
   // The last `clang -cc1` of the pass, from the program's path on, without what only parsing needs.
   Strings compiler;
+  // The first, whole, for the folders that it searches.
+  Strings preprocessor;
   bool emits_bitcode = false;
   Strings device_libraries;
   // Whether a tool writes more than its output, such as a trace or a `.dwo` file.

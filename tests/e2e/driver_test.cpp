@@ -123,6 +123,22 @@ TEST_CASE("an edit of a response file reaches the link") {
   CHECK_HAS(descriptor(), "kernarg_preload_length");
 }
 
+TEST_CASE("a new header is noticed in a folder that only the driver knows of") {
+  for (const std::string flags : {"'-Wp,-I../first'", "'@$(source_dir)/first.rsp'"}) {
+    CAPTURE(flags);
+    const Workspace space;
+    space.write("first.rsp", "-I../first\n");
+    space.write("first/other.h", "");
+    space.write("second/n.h", "#define N 0x1111\n");
+    space.write("k.c", "#include <n.h>\n" + c_kernel("k", "N"));
+    space.make(project("  k: {kind: code_object, sources: k.c, flags: [" + flags +
+                       ", -isystem, second]}\n"));
+    space.write("first/n.h", "#define N 0x2222\n");
+    space.build();
+    CHECK_HAS(instructions_of(space, "out/gfx90a/k.hsaco"), "0x2222");
+  }
+}
+
 TEST_CASE("each pass has its own side files") {
   for (const TestToolchain& toolchain : both_toolchains()) {
     CAPTURE(toolchain.name);
