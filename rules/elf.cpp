@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <tuple>
+
 #include "rules/system/failure.h"
 
 namespace kgen {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "generator/listings/outputs_json.h"
+#include "rules/system/paths.h"
 #include "tests/e2e/build_contents.h"
 #include "tests/e2e/device_sources.h"
 #include "tests/e2e/shortcuts.h"
@@ -42,7 +43,11 @@ targets:
 }
 
 TEST_CASE("so does a program, on top of a library") {
-  const Workspace space;
+  const Workspace space(current());
+  // That SDK has no runtime to link against, so a copy of it borrows the stock one.
+  space.must({"sh", "-c",
+              "mkdir -p sdk/lib && ln -s \"$0\"/* sdk && ln -s /usr/lib/*/libamdhip64.so sdk/lib",
+              std::string(parent_of(current().llvm_root))});
   space.write("lib.hip", host_source("lib"));
   space.write("main.hip", host_source("own") + "int main() {}\n");
   space.make(fmt::format(R"(archs: gfx90a
@@ -53,7 +58,7 @@ targets:
         host_link_flags: ['-Wl,--wrap=main', '{}/tests/libstand_in_runtime.a']}}
 )",
                          binary_dir()),
-             {"--llvm-path", current().llvm_root});
+             {"--rocm-path", space.path("sdk")});
   CHECK_HAS(space.must({space.path("out/bin/app")}),
             "1 bundles, 1 code objects, 2 kernels, 0 variables, 0 faults");
 }
