@@ -1,7 +1,6 @@
 #include "rules/elf.h"
 
 #include <algorithm>
-
 #include <tuple>
 
 #include "rules/system/failure.h"
