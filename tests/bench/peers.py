@@ -118,17 +118,19 @@ def to_bitcode(sources: Sequence[str], command: Sequence[str]) -> tuple[str, lis
 
 
 def merged(bench: Bench, sources: Sequence[str]) -> Recipe:
-    """rocSHMEM's recipe, with optimised code generation and no undefined symbols."""
+    """rocSHMEM's recipe, with optimised code generation and no undefined or unused symbols."""
     steps, parts = to_bitcode(sources, [
         bench.tool("clang++"), "-x", "hip", "--cuda-device-only", "--offload-arch=${arch}",
         *hip_flags(bench), "-Xclang", "-disable-llvm-passes",
     ])
     linked, optimised, code = "${arch}/linked.bc", "${arch}/optimised.bc", "${arch}/merged.o"
     generate = [bench.tool("clang"), *DEVICE, "-x", "ir", "-O3", "-fPIC", "-nogpulib", "-c"]
+    generate.append("-ffunction-sections")
     steps += tool_step(linked, parts, [bench.tool("llvm-link")])
     steps += tool_step(optimised, [linked], [bench.tool("opt"), "-O3", "-mcpu=${arch}"])
     steps += tool_step(code, [optimised], generate)
-    steps += tool_step("${arch}/merged.hsaco", [code], [bench.tool("ld.lld"), *LINK])
+    link = [bench.tool("ld.lld"), *LINK, "--gc-sections"]
+    steps += tool_step("${arch}/merged.hsaco", [code], link)
     return for_each_arch(steps, ["merged"])
 
 
