@@ -74,7 +74,7 @@ target_link_libraries(kgen PRIVATE kgen_core)
 target_compile_options(kgen PRIVATE ${kgen_warnings})
 target_link_options(kgen PRIVATE $<$<BOOL:${KGEN_STATIC}>:-static>)
 install(TARGETS kgen)
-add_subdirectory(generator/cmake)
+add_subdirectory(generator/packaging/cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(generator/packaging)

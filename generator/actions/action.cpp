@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "generator/actions/cached_step.h"
+#include "generator/cache/cached_step.h"
 #include "generator/exec/tools.h"
 #include "generator/exec/unchanged.h"
 #include "generator/ninja/syntax.h"
 #include "generator/pch/facts.h"
-#include "rules/system/failure.h"
-#include "rules/system/files.h"
+#include "rules/base/failure.h"
+#include "rules/base/files.h"
 
 namespace kgen {
 namespace {
@@ -41,15 +41,16 @@ constexpr auto actions = std::to_array<Action>({{"tool", run_tool},
                                                 {"fat-binary-stub", run_fat_binary_stub},
                                                 {"command", run_command},
                                                 {"keep-uncalled", run_keep_uncalled},
-                                                {"recall", run_recall},
-                                                {"deliver", run_deliver},
-                                                {"take", run_take},
+                                                {"cache-lookup", run_cache_lookup},
+                                                {"materialize", run_materialize},
+                                                {"import-part", run_import_part},
                                                 {"llvm-build", run_llvm_build}});
 
 // A command may read more than it declares, and the others answer to more than their inputs.
 bool depends_only_on_inputs(std::string_view action, const StepRun& step) {
   if (action == "precompile") return is_file(PrecompiledFacts::file_for(step.output));
-  return !has(Strings{"command", "llvm-build", "recall", "deliver", "take"}, action);
+  return !has(Strings{"command", "llvm-build", "cache-lookup", "materialize", "import-part"},
+              action);
 }
 
 }  // namespace

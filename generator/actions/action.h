@@ -26,9 +26,9 @@ void run_fat_binary_stub(StepRun& step);
 void run_command(StepRun& step);
 void run_embed(StepRun& step);
 void run_keep_uncalled(StepRun& step);
-void run_recall(StepRun& step);
-void run_deliver(StepRun& step);
-void run_take(StepRun& step);
+void run_cache_lookup(StepRun& step);
+void run_materialize(StepRun& step);
+void run_import_part(StepRun& step);
 void run_llvm_build(StepRun& step);
 
 }  // namespace kgen

@@ -11,7 +11,7 @@ void run_anchor_kernels(StepRun& step) {
   run_recipe(step);
   std::string module;
   Strings uses;
-  for (const std::string& line : split(read_file(step.draft()), "\n")) {
+  for (const std::string& line : split(read_file(step.temporary()), "\n")) {
     if (line.starts_with("target ")) module += line + "\n";
     constexpr std::string_view convention = " amdgpu_kernel void @";
     const size_t found = line.find(convention);

@@ -3,17 +3,17 @@
 
 #include "generator/actions/action.h"
 #include "generator/exec/tools.h"
-#include "rules/bundler.h"
-#include "rules/system/failure.h"
+#include "rules/base/failure.h"
+#include "rules/tools/bundler.h"
 
 namespace kgen {
 
 void run_bundle(StepRun& step) {
   const std::string newest = step.option("newest-format");
-  pass_on(step,
-          run_here(step, draft_command(step),
-                   {"COMPRESSED_BUNDLE_FORMAT_VERSION" + (newest.empty() ? "" : "=" + newest)}));
-  const std::string bytes = read_file(step.draft());
+  report_or_throw(step, run_locally(step, tool_command(step),
+                                    {"COMPRESSED_BUNDLE_FORMAT_VERSION" +
+                                     (newest.empty() ? "" : "=" + newest)}));
+  const std::string bytes = read_file(step.temporary());
   if (const std::optional<int> format = compressed_format_of(bytes); format && !newest.empty()) {
     if (*format < oldest_readable_format || *format > parse_integer(newest)) {
       throw Failure(

@@ -5,11 +5,11 @@
 #include <map>
 
 #include "generator/actions/action.h"
+#include "generator/build_dir/depfile.h"
 #include "generator/build_dir/output_tree.h"
-#include "generator/state/depfile.h"
-#include "rules/system/failure.h"
-#include "rules/system/paths.h"
-#include "rules/system/process.h"
+#include "rules/base/failure.h"
+#include "rules/base/paths.h"
+#include "rules/base/process.h"
 
 namespace kgen {
 namespace {
@@ -66,7 +66,8 @@ void run_and_check(StepRun& step, const Strings& outputs) {
 }  // namespace
 
 void run_command(StepRun& step) {
-  // Ninja judges the step by its first output, so that one is removed first and dated last.
+  // Ninja judges the step by its first output, so that one is removed first and gets its mtime
+  // last.
   Strings outputs{step.output};
   append(outputs, step.options("output"));
   std::vector<std::optional<Written>> before;

@@ -2,15 +2,15 @@
 #include <fmt/format.h>
 
 #include "generator/actions/action.h"
-#include "generator/actions/headers.h"
-#include "generator/actions/launcher.h"
-#include "generator/actions/sending.h"
+#include "generator/cache/launcher_runner.h"
+#include "generator/exec/header_reads.h"
+#include "generator/exec/remote_exec.h"
 #include "generator/exec/tools.h"
 #include "generator/pch/use.h"
-#include "rules/clang.h"
-#include "rules/foreign_ir.h"
-#include "rules/system/failure.h"
-#include "rules/system/paths.h"
+#include "rules/base/failure.h"
+#include "rules/base/paths.h"
+#include "rules/tools/clang.h"
+#include "rules/tools/foreign_ir.h"
 
 namespace kgen {
 namespace {
@@ -32,7 +32,7 @@ void note_sources(StepRun& step, const std::string& depfile) {
 void compile_here(StepRun& step, Strings command) {
   const std::string depfile = step.scratch(".d");
   if (has_headers(step)) append(command, header_list_flags(depfile));
-  if (!compile_with_precompiled(step, command)) pass_on(step, run_here(step, command));
+  if (!compile_with_precompiled(step, command)) report_or_throw(step, run_locally(step, command));
   note_sources(step, depfile);
 }
 
@@ -42,8 +42,8 @@ void scan_and_compile(StepRun& step, const Strings& command) {
   append(scan, header_list_flags(depfile));
   append(scan, {"-w", "-E"});
   // Its errors come again.
-  run_here(step, scan);
-  pass_on(step, run_here(step, command));
+  run_locally(step, scan);
+  report_or_throw(step, run_locally(step, command));
   note_sources(step, depfile);
 }
 
@@ -56,11 +56,11 @@ void scan_and_send(StepRun& step, const Strings& command) {
     scan.erase(stop.begin(), stop.end());
     append(scan, header_list_flags(depfile));
     append(scan, {"-w", "-S", "-Xclang", "-Eonly"});
-    const ProcessResult result = run_in_turn(step, scan);
-    if (!result.ok()) pass_on(step, result);
+    const ProcessResult result = run_locally_in_turn(step, scan);
+    if (!result.ok()) report_or_throw(step, result);
   }
   note_sources(step, depfile);
-  pass_on(step, send_step(step, command));
+  report_or_throw(step, run_remotely(step, command));
 }
 
 // The front end has printed its own already.
@@ -80,17 +80,17 @@ void compile_in_one_call(StepRun& step, const Record& front_end) {
   Strings command = with_colour(front_end.source_command);
   append(command, emit_flags(true, Emit::object));
   append(command, header_list_flags(depfile));
-  append(command, {"-o", step.draft()});
-  ProcessResult result = run_here(step, command);
+  append(command, {"-o", step.temporary()});
+  ProcessResult result = run_locally(step, command);
   result.output = without_repeats(result.output, front_end.messages);
-  pass_on(step, result);
+  report_or_throw(step, result);
   note_headers(step, depfile);
 }
 
 }  // namespace
 
 void run_compile(StepRun& step) {
-  Strings command = with_colour(draft_command(step));
+  Strings command = with_colour(tool_command(step));
   // Generation has not seen IR that the build makes.
   if (const auto version = parse_integer(step.option("foreign-ir"))) {
     ForeignIr::read(command[0], join_path(step.layout.ninja_dir, step.inputs.at(0)))
@@ -100,7 +100,7 @@ void run_compile(StepRun& step) {
   if (way == "launcher") {
     compile_through_launcher(step, command);
   } else if (step.option("headers") == "scan") {
-    scan_and_compile(step, draft_command(step));
+    scan_and_compile(step, tool_command(step));
   } else if (way.empty()) {
     compile_here(step, command);
   } else {
@@ -118,14 +118,14 @@ void run_generate_code(StepRun& step) {
     Strings command = step.command;
     std::ranges::replace(command, std::string("-emit-obj"), std::string("-S"));
     std::ranges::replace(command, step.output, assembly);
-    run_here(step, command);
+    run_locally(step, command);
   }
   step.commit();
 }
 
 void run_back_end(StepRun& step) {
   // Without the source, it can neither say where a warning or an error is nor heed a pragma.
-  const ProcessResult result = run_here(step, draft_command(step), {}, "");
+  const ProcessResult result = run_locally(step, tool_command(step), {}, "");
   if (!result.ok() || !result.output.empty()) {
     const std::optional<Record> front_end = Record::load(step.layout, step.inputs.at(0));
     if (!front_end || front_end->source_command.empty()) {

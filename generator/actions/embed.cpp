@@ -18,7 +18,8 @@ void run_embed(StepRun& step) {
     spec.files.push_back({names[index], targets.at(index), ids.at(index),
                           step.inputs.empty() ? "" : step.inputs.at(index)});
   }
-  (step.option("part") == "header" ? write_embed_header : write_embed_source)(spec, step.draft());
+  (step.option("part") == "header" ? write_embed_header : write_embed_source)(spec,
+                                                                              step.temporary());
   step.commit();
 }
 

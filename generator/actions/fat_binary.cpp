@@ -5,10 +5,10 @@
 
 #include "generator/actions/action.h"
 #include "generator/exec/tools.h"
-#include "rules/clang.h"
-#include "rules/elf.h"
-#include "rules/system/failure.h"
+#include "rules/amdgpu/elf.h"
+#include "rules/base/failure.h"
 #include "rules/toolchain/probe.h"
+#include "rules/tools/clang.h"
 
 namespace kgen {
 namespace {
@@ -33,8 +33,9 @@ std::string labels_for(const std::set<std::string>& symbols, std::string_view pr
 
 std::string text_of_bitcode(StepRun& step, const std::string& path) {
   const std::string text = step.scratch(".ll");
-  pass_on(step, run_here(step, {step.command.at(0), "-x", "ir", "-w", "-S", "-emit-llvm", "-Xclang",
-                                "-disable-llvm-passes", "-o", text, "--", path}));
+  report_or_throw(
+      step, run_locally(step, {step.command.at(0), "-x", "ir", "-w", "-S", "-emit-llvm", "-Xclang",
+                               "-disable-llvm-passes", "-o", text, "--", path}));
   return read_file(text);
 }
 

@@ -5,12 +5,12 @@
 namespace kgen {
 
 void run_keep_uncalled(StepRun& step) {
-  Strings to_text = draft_command(step);
+  Strings to_text = tool_command(step);
   to_text.emplace_back("-S");
-  pass_on(step, run_llvm_tool(step, to_text));
+  report_or_throw(step, run_llvm_tool(step, to_text));
 
   std::string module;
-  for (std::string& line : split(read_file(step.draft()), "\n")) {
+  for (std::string& line : split(read_file(step.temporary()), "\n")) {
     // The linkage follows `define`, or a global's name, which may be quoted.
     const size_t name_end = line.starts_with("@\"") ? line.find('"', 2) : 0;
     const std::string_view before = line.starts_with('@') ? " = " : "define ";
@@ -25,7 +25,8 @@ void run_keep_uncalled(StepRun& step) {
   }
   const std::string text = step.scratch(".ll");
   write_file(text, module);
-  pass_on(step, run_llvm_tool(step, {step.command.at(0), "-o", step.draft(), "--", text}));
+  report_or_throw(step,
+                  run_llvm_tool(step, {step.command.at(0), "-o", step.temporary(), "--", text}));
   step.commit();
 }
 

@@ -5,11 +5,11 @@
 #include <set>
 
 #include "generator/actions/action.h"
-#include "generator/actions/limits.h"
-#include "generator/actions/printf_check.h"
 #include "generator/exec/tools.h"
-#include "rules/elf.h"
-#include "rules/system/failure.h"
+#include "rules/amdgpu/elf.h"
+#include "rules/amdgpu/limits.h"
+#include "rules/amdgpu/printf_check.h"
+#include "rules/base/failure.h"
 
 namespace kgen {
 namespace {
@@ -28,7 +28,7 @@ Strings lost_kernels(const std::string& bytes, const CodeObject& object) {
 }
 
 void check_code_object(const StepRun& step, bool must_be_exact) {
-  const std::string bytes = read_file(step.draft());
+  const std::string bytes = read_file(step.temporary());
   const CodeObject object = read_code_object(bytes);
   const TargetId wanted = TargetId::parse(step.option("arch"));
   // Without a function to carry them, the features are not recorded.
@@ -76,20 +76,20 @@ void refuse_calls_between_objects(const StepRun& step) {
 std::string with_visible_descriptors(StepRun& step, const std::string& path, size_t number) {
   const std::string bytes = read_file(path);
   if (!ElfFile::is_elf(bytes)) return path;
-  std::string mended = bytes;
+  std::string fixed = bytes;
   for (const ElfSymbol& symbol : ElfFile(bytes).symbols()) {
     if (symbol.name.ends_with(".kd") && symbol.binding != STB_LOCAL) {
-      mended.at(symbol.entry_offset + offsetof(Elf64_Sym, st_other)) = STV_PROTECTED;
+      fixed.at(symbol.entry_offset + offsetof(Elf64_Sym, st_other)) = STV_PROTECTED;
     }
   }
   std::string copy = step.scratch(fmt::format(".{}.o", number));
-  write_file(copy, mended);
+  write_file(copy, fixed);
   return copy;
 }
 
 // Before LLVM 21, a C kernel that is declared hidden hides its descriptor too.
 void relink_with_visible_descriptors(StepRun& step) {
-  Strings command = draft_command(step);
+  Strings command = tool_command(step);
   Strings objects;
   std::erase_if(command, [&](const std::string& argument) {
     const bool is_input = has(step.inputs, argument.substr(argument.starts_with("./") ? 2 : 0));
@@ -98,14 +98,14 @@ void relink_with_visible_descriptors(StepRun& step) {
   });
   if (objects.size() < step.inputs.size()) {
     objects.insert(objects.begin(), step.scratch(".lto.o"));
-    Strings generate = draft_command(step);
+    Strings generate = tool_command(step);
     generate.push_back("--lto-obj-path=" + objects[0]);
-    pass_on(step, run_llvm_tool(step, generate));
+    report_or_throw(step, run_llvm_tool(step, generate));
   }
   for (size_t index = 0; index < objects.size(); ++index) {
     command.push_back(with_visible_descriptors(step, objects[index], index));
   }
-  pass_on(step, run_llvm_tool(step, command));
+  report_or_throw(step, run_llvm_tool(step, command));
 }
 
 // A precompiled header does not save the error of a toolchain function that calls host code, and
@@ -118,7 +118,7 @@ void raise_deferred_errors(StepRun& step, const std::string& file) {
   } else if (!record->precompiled.empty() || !step.option("through").empty()) {
     Strings command = record->source_command;
     append(command, {"-fsyntax-only", "-w"});
-    pass_on(step, run_here(step, command));
+    report_or_throw(step, run_locally(step, command));
   }
 }
 
@@ -138,7 +138,7 @@ void run_link(StepRun& step) {
     }
     throw;
   }
-  const std::string bytes = read_file(step.draft());
+  const std::string bytes = read_file(step.temporary());
   if (!lost_kernels(bytes, read_code_object(bytes)).empty()) relink_with_visible_descriptors(step);
   check_code_object(step, true);
   step.commit();
@@ -146,7 +146,7 @@ void run_link(StepRun& step) {
 
 void run_code_object(StepRun& step) {
   if (step.command.empty()) {
-    write_file(step.draft(), read_file(step.inputs.at(0)));
+    write_file(step.temporary(), read_file(step.inputs.at(0)));
   } else {
     run_recipe(step);
   }

@@ -4,9 +4,9 @@
 #include <filesystem>
 
 #include "generator/actions/action.h"
-#include "generator/state/depfile.h"
+#include "generator/build_dir/depfile.h"
+#include "rules/base/process.h"
 #include "rules/llvm_build/inputs.h"
-#include "rules/system/process.h"
 
 namespace kgen {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "rules/system/hash.h"
+#include "rules/base/hash.h"
 
 namespace kgen {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "rules/system/hash.h"
+#include "rules/base/hash.h"
 
 namespace kgen {
 

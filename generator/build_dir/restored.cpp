@@ -1,8 +1,8 @@
 #include "generator/build_dir/restored.h"
 
 #include "generator/build_dir/output_tree.h"
-#include "generator/state/record.h"
-#include "rules/system/paths.h"
+#include "generator/build_dir/record.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {
@@ -18,7 +18,7 @@ void bring_back_from_the_future(const std::string& output) {
 }  // namespace
 
 void repair_after_restore(const Layout& layout) {
-  for (const char* folder : {"files", "inputs", "recall"}) {
+  for (const char* folder : {"files", "inputs", "cache-lookup"}) {
     bring_back_from_the_future(layout.in_state(folder));
   }
   // Between two steps, only mtimes tell Ninja that the first has run since the second.

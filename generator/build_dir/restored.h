@@ -1,7 +1,7 @@
 // A build folder that was copied or restored has other mtimes than Ninja left it with.
 #pragma once
 
-#include "generator/state/layout.h"
+#include "generator/build_dir/layout.h"
 
 namespace kgen {
 

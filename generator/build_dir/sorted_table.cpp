@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "rules/system/descriptor.h"
+#include "rules/base/descriptor.h"
 
 namespace kgen {
 namespace {

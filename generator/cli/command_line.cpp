@@ -4,11 +4,11 @@
 #include <CLI/CLI.hpp>
 
 #include "generator/cli/commands.h"
-#include "generator/cli/configured.h"
+#include "generator/cli/saved_options.h"
 #include "generator/cli/terminal.h"
 #include "generator/cli/usage.h"
-#include "rules/system/failure.h"
-#include "rules/system/files.h"
+#include "rules/base/failure.h"
+#include "rules/base/files.h"
 
 namespace kgen {
 namespace {
@@ -311,8 +311,8 @@ int run_command_line(int argc, const char* const* argv) {
   }
   const bool reads_build =
       line.run == command_list || line.run == command_describe || line.run == command_doctor;
-  const bool recalls = reads_build && !chooses_project(line.app) && names_a_build(line.options);
-  line.run(recalls ? configured_options(line.options) : line.options);
+  const bool uses_saved = reads_build && !chooses_project(line.app) && names_a_build(line.options);
+  line.run(uses_saved ? saved_options(line.options) : line.options);
   return 0;
 }
 

@@ -6,13 +6,13 @@
 #include "generator/cli/shell_text.h"
 #include "generator/cli/target_named.h"
 #include "generator/cli/terminal.h"
-#include "generator/listings/target_steps.h"
+#include "generator/graph/graph.h"
 #include "generator/pch/facts.h"
-#include "generator/plan/graph.h"
 #include "generator/project/scalars.h"
 #include "generator/report/json_parts.h"
 #include "generator/report/table.h"
-#include "rules/system/failure.h"
+#include "generator/report/target_steps.h"
+#include "rules/base/failure.h"
 
 namespace kgen {
 namespace {
@@ -64,7 +64,7 @@ std::string step_text(const TargetStep& entry, const Target& target, const Layou
     lines.push_back("shared with: " + step.target->name);
   }
   lines.push_back(
-      command.empty() || recall_role_of(step).dyndep != nullptr
+      command.empty() || cache_role_of(step).dyndep != nullptr
           ? fmt::format("command: none; kgen's '{}' action does the work", step.rule->recipe.action)
           : "command: " + shell_text(command));
   if (step.precompiled != nullptr) {

@@ -8,7 +8,7 @@
 #include "generator/cli/starter.h"
 #include "generator/report/json_parts.h"
 #include "generator/report/table.h"
-#include "rules/system/failure.h"
+#include "rules/base/failure.h"
 #include "rules/toolchain/probe.h"
 
 namespace kgen {
@@ -137,7 +137,7 @@ void command_doctor(const Options& options) {
   const auto works = [](const LanguageHealth& health) { return !health.trial.problem; };
   if (std::ranges::any_of(languages, works)) return;
   std::fflush(stdout);
-  throw Failure("nothing can be built", "mend the problems above");
+  throw Failure("nothing can be built", "fix the problems above");
 }
 
 }  // namespace kgen

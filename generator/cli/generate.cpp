@@ -5,21 +5,21 @@
 #include <filesystem>
 #include <future>
 
+#include "generator/build_dir/ownership.h"
 #include "generator/build_dir/sorted_table.h"
-#include "generator/build_dir/stored_inputs.h"
 #include "generator/cli/commands.h"
 #include "generator/cli/regeneration.h"
 #include "generator/cli/terminal.h"
 #include "generator/deps/generator_inputs.h"
-#include "generator/listings/compile_commands.h"
-#include "generator/listings/outputs_json.h"
+#include "generator/deps/stored_inputs.h"
+#include "generator/graph/compile_commands.h"
+#include "generator/graph/outputs_json.h"
 #include "generator/ninja/dyndep.h"
 #include "generator/ninja/parent.h"
 #include "generator/pch/facts.h"
-#include "generator/state/ownership.h"
-#include "rules/system/failure.h"
-#include "rules/system/paths.h"
-#include "rules/system/process.h"
+#include "rules/base/failure.h"
+#include "rules/base/paths.h"
+#include "rules/base/process.h"
 
 namespace kgen {
 namespace {
@@ -104,7 +104,7 @@ std::string precompiled_plan(const Graph& graph) {
   for (const Step& step : graph.steps) {
     if (step.precompiled == nullptr) continue;
     lines.push_back(fmt::format("{}\t{}\t{}", step.output, step.precompiled->output,
-                                recall_role_of(step).precompiled_gate));
+                                cache_role_of(step).precompiled_gate));
   }
   return sorted_table(std::move(lines));
 }

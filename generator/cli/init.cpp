@@ -8,8 +8,8 @@
 #include "generator/cli/shell_text.h"
 #include "generator/cli/starter.h"
 #include "generator/cli/terminal.h"
-#include "rules/system/failure.h"
-#include "rules/system/paths.h"
+#include "rules/base/failure.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {

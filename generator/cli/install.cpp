@@ -1,15 +1,15 @@
 // kgen install
-#include "generator/actions/install.h"
+#include "generator/build_dir/install.h"
 
 #include <fmt/format.h>
 
-#include "generator/cli/built.h"
 #include "generator/cli/commands.h"
+#include "generator/cli/run_ninja.h"
 #include "generator/cli/session.h"
 #include "generator/project/scalars.h"
-#include "rules/system/failure.h"
-#include "rules/system/paths.h"
-#include "rules/system/process.h"
+#include "rules/base/failure.h"
+#include "rules/base/paths.h"
+#include "rules/base/process.h"
 
 namespace kgen {
 

@@ -2,11 +2,11 @@
 #include <new>
 
 #include "generator/actions/action.h"
-#include "generator/actions/courier.h"
+#include "generator/cache/fake_compiler.h"
 #include "generator/cli/commands.h"
 #include "generator/cli/terminal.h"
-#include "rules/system/failure.h"
-#include "rules/system/process.h"
+#include "rules/base/failure.h"
+#include "rules/base/process.h"
 
 int main(int argc, char** argv) {
   using namespace kgen;
@@ -16,8 +16,8 @@ int main(int argc, char** argv) {
     if (argc > 2 && std::string_view(argv[1]) == "action") {
       return run_action({argv + 2, argv + argc});
     }
-    if (const std::string parcel = environment_variable(parcel_variable); !parcel.empty()) {
-      return run_courier({argv + 1, argv + argc}, parcel);
+    if (const std::string payload = environment_variable(payload_variable); !payload.empty()) {
+      return run_fake_compiler({argv + 1, argv + argc}, payload);
     }
     return run_command_line(argc, argv);
   } catch (const Reported&) {

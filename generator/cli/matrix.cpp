@@ -1,12 +1,12 @@
 // kgen matrix
 #include <fmt/format.h>
 
+#include "generator/ci/jobs.h"
 #include "generator/cli/commands.h"
 #include "generator/cli/session.h"
-#include "generator/listings/json_text.h"
-#include "generator/plan/jobs.h"
-#include "generator/plan/parts.h"
-#include "rules/system/failure.h"
+#include "generator/graph/json_text.h"
+#include "generator/graph/parts.h"
+#include "rules/base/failure.h"
 
 namespace kgen {
 namespace {

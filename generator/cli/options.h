@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "rules/system/text.h"
+#include "rules/base/text.h"
 
 namespace kgen {
 

@@ -6,9 +6,9 @@
 
 #include "generator/deps/generator_inputs.h"
 #include "generator/deps/step_check.h"
-#include "rules/system/failure.h"
-#include "rules/system/paths.h"
-#include "rules/system/process.h"
+#include "rules/base/failure.h"
+#include "rules/base/paths.h"
+#include "rules/base/process.h"
 
 namespace kgen {
 namespace {

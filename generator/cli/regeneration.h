@@ -5,7 +5,7 @@
 
 #include "generator/cli/session.h"
 #include "generator/ninja/manifest.h"
-#include "rules/system/look_log.h"
+#include "rules/base/look_log.h"
 
 namespace kgen {
 

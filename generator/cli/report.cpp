@@ -4,16 +4,16 @@
 #include <set>
 
 #include "generator/cli/commands.h"
-#include "generator/cli/configured.h"
+#include "generator/cli/saved_options.h"
 #include "generator/cli/session.h"
 #include "generator/cli/terminal.h"
-#include "generator/listings/outputs_json.h"
-#include "generator/listings/target_steps.h"
+#include "generator/graph/outputs_json.h"
 #include "generator/report/report_json.h"
+#include "generator/report/target_steps.h"
 #include "generator/report/timeline.h"
-#include "rules/system/failure.h"
-#include "rules/system/paths.h"
-#include "rules/target_id.h"
+#include "rules/amdgpu/target_id.h"
+#include "rules/base/failure.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {
@@ -68,7 +68,7 @@ void report_timeline(const Options& options, const Layout& layout) {
   const std::string own_log = layout.build_dir + "/.ninja_log";
   std::vector<TimedStep> steps = read_last_build(
       is_file(own_log) ? own_log : layout.ninja_dir + "/.ninja_log", layout.ninja_dir);
-  const Session session(configured_options(options));
+  const Session session(saved_options(options));
   std::unordered_map<std::string_view, const Step*> by_output;
   for (const Step& step : session.graph.steps) by_output[step.output] = &step;
   for (TimedStep& timed : steps) {

@@ -6,9 +6,9 @@
 
 #include "generator/cli/terminal.h"
 #include "generator/ninja/syntax.h"
-#include "rules/system/failure.h"
-#include "rules/system/paths.h"
-#include "rules/system/process.h"
+#include "rules/base/failure.h"
+#include "rules/base/paths.h"
+#include "rules/base/process.h"
 #include "rules/toolchain/project_flags.h"
 
 namespace kgen {

@@ -5,7 +5,7 @@
 
 #include "generator/cli/options.h"
 #include "generator/plan/plan.h"
-#include "rules/system/files.h"
+#include "rules/base/files.h"
 #include "rules/toolchain/find.h"
 
 namespace kgen {

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "generator/listings/outputs_json.h"
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
-#include "rules/system/scratch_folder.h"
+#include "generator/graph/outputs_json.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
+#include "rules/base/scratch_folder.h"
 #include "rules/toolchain/probe.h"
 
 namespace kgen {

@@ -5,7 +5,7 @@
 
 #include "generator/project/project.h"
 #include "generator/project/scalars.h"
-#include "rules/system/failure.h"
+#include "rules/base/failure.h"
 
 namespace kgen {
 

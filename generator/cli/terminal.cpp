@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "rules/system/process.h"
+#include "rules/base/process.h"
 
 namespace kgen {
 

@@ -3,17 +3,17 @@
 
 #include <filesystem>
 
-#include "generator/cli/built.h"
 #include "generator/cli/commands.h"
-#include "generator/cli/configured.h"
+#include "generator/cli/run_ninja.h"
+#include "generator/cli/saved_options.h"
 #include "generator/cli/session.h"
 #include "generator/cli/target_named.h"
 #include "generator/ninja/manifest.h"
 #include "generator/report/compare_code.h"
 #include "generator/report/verified_files.h"
-#include "rules/system/failure.h"
-#include "rules/system/paths.h"
-#include "rules/system/process.h"
+#include "rules/base/failure.h"
+#include "rules/base/paths.h"
+#include "rules/base/process.h"
 
 namespace kgen {
 namespace {
@@ -76,7 +76,7 @@ void command_verify(const Options& options) {
       options.jobs > 0 ? Strings{fmt::format("-j{}", options.jobs)} : Strings();
   const Layout layout = Layout::load_in_place(existing_build_dir(options));
   if (!options.no_build) bring_up_to_date(layout, {});
-  Session session(configured_options(options));
+  Session session(saved_options(options));
   Layout folder = session.layout;
   folder.build_dir = folder.absolute(folder.in_state("verify"));
   const Graph reference = plan_reference(session, folder);

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cstdint>
 
-#include "rules/system/text.h"
+#include "rules/base/text.h"
 
 namespace kgen {
 

@@ -7,10 +7,10 @@
 
 #include "generator/embed/c_text.h"
 #include "generator/embed/embed_lookup.h"
-#include "rules/generic_targets.h"
-#include "rules/system/failure.h"
-#include "rules/system/files.h"
-#include "rules/target_id.h"
+#include "rules/amdgpu/generic_targets.h"
+#include "rules/amdgpu/target_id.h"
+#include "rules/base/failure.h"
+#include "rules/base/files.h"
 
 namespace kgen {
 namespace {

@@ -7,9 +7,9 @@
 #include <set>
 
 #include "generator/build_dir/output_tree.h"
-#include "generator/build_dir/stored_inputs.h"
-#include "generator/deps/arrivals.h"
-#include "rules/system/paths.h"
+#include "generator/deps/race_check.h"
+#include "generator/deps/stored_inputs.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {
@@ -44,7 +44,7 @@ StepRun::StepRun(const Strings& arguments)
   name.erase(0, name.size() - std::min(name.size(), longest_name));
   std::ranges::replace_if(
       name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '.'; }, '_');
-  draft_ = layout.in_state("tmp/" + to_hex(id) + "-" + name);
+  temporary_ = layout.in_state("tmp/" + to_hex(id) + "-" + name);
   scratch("");
 }
 
@@ -97,7 +97,7 @@ std::string StepRun::option(std::string_view name) const {
 }
 
 std::string StepRun::scratch(std::string_view suffix) {
-  const std::string& path = scratch_.emplace_back(draft_ + std::string(suffix));
+  const std::string& path = scratch_.emplace_back(temporary_ + std::string(suffix));
   remove_file(path);
   return path;
 }
@@ -171,7 +171,7 @@ std::vector<InputManifest> StepRun::own_inputs(InputChecker& checker) const {
   return gather_inputs(layout, command, reads, include_dirs, checker);
 }
 
-void StepRun::record_made(const std::string& path, bool is_input, Disk& disk) {
+void StepRun::record_made(const std::string& path, bool is_input, DiskCache& disk) {
   const std::optional<Record> maker = Record::load(layout, path);
   if (!maker || !made_.insert(path).second || disk.at(path).status.is_folder) return;
   record.made.push_back(disk.use_of({path, maker->output.stamp, maker->output.content}));
@@ -183,9 +183,9 @@ void StepRun::record_made(const std::string& path, bool is_input, Disk& disk) {
 }
 
 void StepRun::record_inputs(DepfileWriter& depfile, InputChecker& checker) {
-  Arrivals arrivals(started_, checker);
+  RaceCheck races(started_, checker);
   for (InputManifest& manifest : own_inputs(checker)) {
-    if (arrivals.disturb(manifest)) distrust();
+    if (races.disturb(manifest)) distrust();
     manifests_.try_emplace(manifest.digest(), std::move(manifest));
   }
   record.inputs.clear();
@@ -219,24 +219,24 @@ void StepRun::vacate(const std::string& path) const {
   Record{.output = {path, 0, Record::unfinished}}.save(layout);
 }
 
-void StepRun::place_draft(std::string_view content) {
+void StepRun::replace_output(std::string_view content) {
   record.output.content = hash_of(content);
   const Descriptor old(open(output.c_str(), O_RDONLY | O_CLOEXEC));
-  // Ninja has seen a restored file change, and so would take its date for this step's.
+  // Ninja has seen a restored file change, and so would take its mtime for this step's.
   if (!old || !old.holds(content) || Record::load(layout, output).value_or(Record()).is_restored) {
     if (!output.starts_with(layout.in_state(""))) vacate(output);
-    move_file(draft_, output);
+    move_file(temporary_, output);
   }
 }
 
 void StepRun::commit() {
-  place_draft(read_file(draft_));
+  replace_output(read_file(temporary_));
   finish();
 }
 
 void StepRun::commit(std::string_view content, const Strings& more_outputs) {
-  write_file(draft_, content);
-  place_draft(content);
+  write_file(temporary_, content);
+  replace_output(content);
   finish(more_outputs);
 }
 

@@ -7,11 +7,11 @@
 #include <string_view>
 #include <unordered_set>
 
-#include "generator/deps/gather.h"
-#include "generator/state/depfile.h"
-#include "generator/state/record.h"
-#include "rules/system/descriptor.h"
-#include "rules/system/files.h"
+#include "generator/build_dir/depfile.h"
+#include "generator/build_dir/record.h"
+#include "generator/deps/gather_inputs.h"
+#include "rules/base/descriptor.h"
+#include "rules/base/files.h"
 
 namespace kgen {
 
@@ -52,7 +52,7 @@ class StepRun {
   bool may_leave_tools = false;
 
   // Where to write the output, which takes its place only when it is whole and has been checked.
-  const std::string& draft() const { return draft_; }
+  const std::string& temporary() const { return temporary_; }
   // A path that holds no file yet, and none once the step ends.
   std::string scratch(std::string_view suffix);
 
@@ -72,7 +72,7 @@ class StepRun {
 
   // Removes an output, and records that what appears there next is ours even if the step is killed.
   void vacate(const std::string& path) const;
-  // Moves the draft into place unless the output is equal, and then does `finish`.
+  // Moves the temporary file into place unless the output is equal, and then does `finish`.
   void commit();
   // The same for an output that no tool writes.
   void commit(std::string_view content, const Strings& more_outputs = {});
@@ -81,11 +81,11 @@ class StepRun {
 
  private:
   void parse(const Strings& arguments);
-  void place_draft(std::string_view content);
+  void replace_output(std::string_view content);
   std::string normal_spelling(const std::string& path);
   bool is_system_file(const std::string& path);
   std::string renew_list_token(const std::string& list);
-  void record_made(const std::string& path, bool is_input, Disk& disk);
+  void record_made(const std::string& path, bool is_input, DiskCache& disk);
   void record_inputs(DepfileWriter& depfile, InputChecker& checker);
   void depend_on_folder_outputs(DepfileWriter& depfile) const;
 
@@ -93,7 +93,7 @@ class StepRun {
   FileTime started_ = 0;
   Strings options_;
   Strings also_;
-  std::string draft_;
+  std::string temporary_;
   Strings scratch_;
   Strings project_reads_;
   Strings system_reads_;

@@ -4,11 +4,11 @@
 
 #include <cstring>
 
-#include "generator/actions/sending.h"
-#include "generator/state/depfile.h"
-#include "rules/clang.h"
-#include "rules/system/paths.h"
+#include "generator/build_dir/depfile.h"
+#include "generator/exec/remote_exec.h"
+#include "rules/base/paths.h"
 #include "rules/toolchain/find.h"
+#include "rules/tools/clang.h"
 
 namespace kgen {
 namespace {
@@ -35,7 +35,7 @@ std::string side_output(const StepRun& step) {
 
 }  // namespace
 
-Strings draft_command(const StepRun& step) {
+Strings tool_command(const StepRun& step) {
   const std::unordered_set<std::string_view> inputs(step.inputs.begin(), step.inputs.end());
   const std::string input_flag = step.option("input-flag");
   Strings command = step.command;
@@ -47,7 +47,7 @@ Strings draft_command(const StepRun& step) {
     if (!found_output &&
         ((argument == step.output && follows_flag) || argument == "--output=" + step.output)) {
       argument.replace(argument.size() - step.output.size(), step.output.size(),
-                       as_file_argument(step.draft()));
+                       as_file_argument(step.temporary()));
       found_output = true;
     } else if (inputs.contains(argument)) {
       argument = std::string(input_flag).append(as_file_argument(argument));
@@ -66,15 +66,15 @@ Strings source_command(const StepRun& step) {
   return command;
 }
 
-ProcessResult run_here(StepRun& step, Strings command, const Strings& environment,
-                       std::optional<std::string_view> stop_at) {
+ProcessResult run_locally(StepRun& step, Strings command, const Strings& environment,
+                          std::optional<std::string_view> stop_at) {
   // A tool names its side files after its output, so that has to be where they belong.
   const std::string beside = side_output(step);
-  const std::string draft = as_file_argument(step.draft());
-  const bool writes_beside = !beside.empty() && has(command, draft);
+  const std::string temporary = as_file_argument(step.temporary());
+  const bool writes_beside = !beside.empty() && has(command, temporary);
   if (writes_beside) {
     make_folders(std::string(parent_of(beside)));
-    std::ranges::replace(command, draft, as_file_argument(beside));
+    std::ranges::replace(command, temporary, as_file_argument(beside));
   }
   size_t size = 0;
   for (const std::string& argument : command) size += argument.size() + 1;
@@ -86,18 +86,18 @@ ProcessResult run_here(StepRun& step, Strings command, const Strings& environmen
   ProcessOptions options{.environment = toolchain_environment(), .stop_at = stop_at};
   append(options.environment, environment);
   ProcessResult result = run_process(command, options);
-  if (writes_beside && result.ok()) move_file(beside, step.draft());
+  if (writes_beside && result.ok()) move_file(beside, step.temporary());
   return result;
 }
 
 ProcessResult run_llvm_tool(StepRun& step, const Strings& command, const Strings& environment) {
   // A scratch file is no declared input or output.
-  const bool names_scratch = contains(join(command, " "), step.draft() + ".");
-  if (step.option("send").empty() || names_scratch) return run_here(step, command, environment);
-  return send_step(step, command);
+  const bool names_scratch = contains(join(command, " "), step.temporary() + ".");
+  if (step.option("send").empty() || names_scratch) return run_locally(step, command, environment);
+  return run_remotely(step, command);
 }
 
-void pass_on(StepRun& step, const ProcessResult& result) {
+void report_or_throw(StepRun& step, const ProcessResult& result) {
   step.record.messages += result.output;
   fmt::print(stderr, "{}", result.output);
   if (result.killed()) {
@@ -144,9 +144,9 @@ void note_named_files(StepRun& step, const Strings& command) {
 
 void run_recipe(StepRun& step) {
   const std::string depfile = step.scratch(".d");
-  Strings command = draft_command(step);
+  Strings command = tool_command(step);
   append(command, dependency_flags(step, depfile));
-  pass_on(step, run_llvm_tool(step, command));
+  report_or_throw(step, run_llvm_tool(step, command));
   note_named_files(step, step.command);
   for (const std::string& path : parse_depfile(try_read_file(depfile).value_or(""))) {
     if (is_file(path)) step.note_read(path);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "generator/build_dir/stored_inputs.h"
+#include "generator/deps/stored_inputs.h"
 
 namespace kgen {
 
@@ -24,7 +24,7 @@ bool finish_if_unchanged(StepRun& step) {
   last->made.clear();
   step.record = std::move(*last);
   fmt::print(stderr, "{}", step.record.messages);
-  // Ninja 1.11 dates an unchanged output by its declared inputs.
+  // Ninja 1.11 logs an unchanged output with the mtime of its declared inputs.
   if (step.inputs.empty()) set_modified(step.output);
   step.finish();
   return true;

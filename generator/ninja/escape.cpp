@@ -7,7 +7,7 @@
 #include <array>
 
 #include "generator/ninja/syntax.h"
-#include "rules/system/failure.h"
+#include "rules/base/failure.h"
 
 namespace kgen::ninja {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <cctype>
 
+#include "generator/build_dir/depfile.h"
+#include "generator/graph/parts.h"
 #include "generator/ninja/step_rule.h"
 #include "generator/pch/facts.h"
-#include "generator/plan/parts.h"
-#include "generator/state/depfile.h"
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {
@@ -43,9 +43,9 @@ class ManifestWriter {
     text_.reserve(graph_.steps.size() * 260 + graph_.rules.size() * 900);
     write_preamble();
     // Ninja starts ready edges in the order of the manifest.
-    std::map<int, std::vector<const Step*>, std::greater<>> by_urgency;
-    for (const Step& step : graph_.steps) by_urgency[step.urgency].push_back(&step);
-    for (const auto& [urgency, steps] : by_urgency) {
+    std::map<int, std::vector<const Step*>, std::greater<>> by_priority;
+    for (const Step& step : graph_.steps) by_priority[step.priority].push_back(&step);
+    for (const auto& [priority, steps] : by_priority) {
       for (const Step* step : steps) write_step(*step);
     }
     for (const Dyndep& dyndep : graph_.dyndeps) write_dyndep_edges(dyndep);
@@ -126,7 +126,7 @@ class ManifestWriter {
           std::ranges::find(recipe.command, Slot::chip, &Argument::slot) != recipe.command.end();
     }
     const size_t size = rule.arguments.text.size() + 2 * total_size(step.inputs) +
-                        total_size(step.also_reads) + total_size(recall_role_of(step).options);
+                        total_size(step.also_reads) + total_size(cache_role_of(step).options);
     variant = size > longest_command ? 1 : 0;
     std::string& name = rule.names.at(variant);
     if (!name.empty()) return rule;
@@ -156,7 +156,7 @@ class ManifestWriter {
     if (step.arch != nullptr) edge_.variables.emplace_back("arch", shell_word(*step.arch));
     if (rule.reads_chip) edge_.variables.emplace_back("chip", Expression{step.arch->id.chip});
     if (step.cuid != 0) edge_.variables.emplace_back("cuid", Expression{to_hex(step.cuid)});
-    const RecallRole& role = recall_role_of(step);
+    const CacheRole& role = cache_role_of(step);
     Expression also;
     if (!step.also_reads.empty()) also.text = "--also " + escape_arguments(step.also_reads).text;
     if (!role.options.empty()) also.text += " --with " + escape_arguments(role.options).text;
@@ -168,7 +168,7 @@ class ManifestWriter {
       order_only_.push_back(role.precompiled_gate.empty() ? step.precompiled->output
                                                           : role.precompiled_gate);
     }
-    if (step.waits != nullptr) add_waits(*step.waits);
+    if (step.order_only_deps != nullptr) add_order_only(*step.order_only_deps);
     if (!role.entry.empty()) implicit_.push_back(role.entry);
     edge_.dyndep = role.dyndep != nullptr ? role.dyndep->path : "";
     if (role.dyndep != nullptr) order_only_.push_back(edge_.dyndep);
@@ -196,8 +196,8 @@ class ManifestWriter {
   }
 
   // A depfile cannot tell Ninja that such a file was read, so any change of it counts.
-  void add_waits(const Strings& waits) {
-    for (const std::string& file : waits) {
+  void add_order_only(const Strings& files) {
+    for (const std::string& file : files) {
       (fits_depfile(file) ? order_only_ : implicit_).push_back(file);
     }
   }

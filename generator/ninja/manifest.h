@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "generator/plan/graph.h"
-#include "generator/state/layout.h"
+#include "generator/build_dir/layout.h"
+#include "generator/graph/graph.h"
 
 namespace kgen {
 

@@ -1,7 +1,7 @@
 #include "generator/ninja/parent.h"
 
 #include "generator/ninja/syntax.h"
-#include "rules/system/files.h"
+#include "rules/base/files.h"
 
 namespace kgen {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "generator/state/layout.h"
+#include "generator/build_dir/layout.h"
 
 namespace kgen {
 

@@ -3,7 +3,7 @@
 namespace kgen {
 namespace {
 
-// Part of the command, so that Ninja reruns a step once a tool is replaced, whatever its date.
+// Part of the command, so that Ninja reruns a step once a tool is replaced, whatever its mtime.
 Hash toolchain_key(const Recipe& recipe, const Toolchain& toolchain) {
   // The number rises when a step must run again in order to leave what the check now reads.
   Hash key = hash_of(KGEN_VERSION, 1);

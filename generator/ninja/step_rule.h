@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "generator/graph/graph.h"
 #include "generator/ninja/syntax.h"
-#include "generator/plan/graph.h"
 
 namespace kgen {
 

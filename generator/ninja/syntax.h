@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "rules/system/text.h"
+#include "rules/base/text.h"
 
 namespace kgen::ninja {
 

@@ -1,12 +1,12 @@
 #include "generator/pch/build.h"
 
-#include "generator/actions/headers.h"
+#include "generator/exec/header_reads.h"
 #include "generator/pch/include_order.h"
 #include "generator/pch/location.h"
 #include "generator/pch/lost_state.h"
 #include "generator/pch/trial.h"
 #include "generator/pch/witness.h"
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {
@@ -24,7 +24,7 @@ bool precompile(StepRun& step, const PrecompiledFacts& facts, bool instantiates)
   const std::string prefix_file = join_path(parent_of(step.output), "prefix.h");
   write_if_changed(prefix_file, std::string(orders_wrapper ? wrapper_order : "") +
                                     prefix_text(step.options("header")));
-  Strings command = draft_command(step);
+  Strings command = tool_command(step);
   // kgen compares the files' content, and a `touch` must leave the header usable.
   append(command, {"-Xclang", "-fno-pch-timestamp"});
   if (instantiates) append(command, {"-Xclang", "-fpch-instantiate-templates"});

@@ -6,8 +6,8 @@
 
 namespace kgen {
 
-// Writes the step's draft, notes what it read, and fills in what the preprocessor says of it.
-// Returns why no source may use it, or "".
+// Writes the step's temporary file, notes what it read, and fills in what the preprocessor says of
+// it. Returns why no source may use it, or "".
 std::string build_precompiled(StepRun& step, PrecompiledFacts& facts);
 
 }  // namespace kgen

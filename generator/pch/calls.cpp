@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "rules/code_object.h"
-#include "rules/system/paths.h"
+#include "rules/amdgpu/code_object.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "generator/state/layout.h"
+#include "generator/build_dir/layout.h"
 
 namespace kgen {
 

@@ -1,9 +1,9 @@
 #include "generator/pch/facts.h"
 
 #include "generator/build_dir/sorted_table.h"
-#include "rules/flags.h"
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
+#include "rules/tools/flags.h"
 
 namespace kgen {
 

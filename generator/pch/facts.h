@@ -5,8 +5,8 @@
 #include <set>
 #include <string>
 
-#include "generator/state/layout.h"
-#include "rules/system/hash.h"
+#include "generator/build_dir/layout.h"
+#include "rules/base/hash.h"
 
 namespace kgen {
 

@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "rules/system/text.h"
+#include "rules/base/text.h"
 
 namespace kgen {
 

@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "rules/flags.h"
-#include "rules/system/files.h"
-#include "rules/system/look_log.h"
-#include "rules/system/paths.h"
+#include "rules/base/files.h"
+#include "rules/base/look_log.h"
+#include "rules/base/paths.h"
+#include "rules/tools/flags.h"
 
 namespace kgen {
 namespace {

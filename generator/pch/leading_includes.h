@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "generator/pch/source_text.h"
-#include "rules/system/hash.h"
+#include "rules/base/hash.h"
 
 namespace kgen {
 

@@ -2,7 +2,7 @@
 // how the plain command would have spelled them.
 #pragma once
 
-#include "rules/system/text.h"
+#include "rules/base/text.h"
 
 namespace kgen {
 

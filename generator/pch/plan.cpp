@@ -10,7 +10,7 @@
 #include "generator/pch/header_cost.h"
 #include "generator/pch/include_order.h"
 #include "generator/pch/leading_includes.h"
-#include "rules/flags.h"
+#include "rules/tools/flags.h"
 
 namespace kgen {
 namespace {
@@ -28,7 +28,7 @@ struct Link {
 struct Group {
   // Without the flags that its sources may differ in.
   CompileOptions options;
-  const Strings* waits = nullptr;
+  const Strings* order_only_deps = nullptr;
   // Those that all of them have after all.
   std::optional<Strings> common_flags;
   int size = 0;
@@ -80,7 +80,7 @@ class HeaderPlanner {
     std::vector<Step*> compiles;
     for (Step& step : planner_.graph.steps) {
       if (step.compilation == nullptr) continue;
-      step.urgency = -1'000'000;
+      step.priority = -1'000'000;
       if (step.compilation->obstacle.empty()) compiles.push_back(&step);
     }
     std::vector<Chain*> chains;
@@ -97,7 +97,7 @@ class HeaderPlanner {
       const std::string_view pass = for_host ? std::string_view() : step.arch->text;
       leaves.push_back(insert(trees[pass], chain, step, hash_of(pass, chain.group_hash)));
       // A host pass generates its code in the same step.
-      step.urgency += chain.cost + (for_host ? header_cost::wrapper : 0);
+      step.priority += chain.cost + (for_host ? header_cost::wrapper : 0);
     }
     for (auto& [pass, tree] : trees) {
       for (int overhead = header_cost::step; choose(tree, overhead) > most_precompiled_headers;) {
@@ -113,7 +113,7 @@ class HeaderPlanner {
  private:
   Chain& chain_for(const Step& step) {
     const Compilation& compilation = *step.compilation;
-    const auto [entry, is_new] = chains_.try_emplace({&compilation, step.waits});
+    const auto [entry, is_new] = chains_.try_emplace({&compilation, step.order_only_deps});
     Chain& chain = entry->second;
     if (!is_new) return chain;
 
@@ -132,11 +132,12 @@ class HeaderPlanner {
     const Hash switches = (options.for_host ? 1U : 0U) + (options.rdc ? 2U : 0U) +
                           (options.device_libs ? 4U : 0U) + (options.versionless ? 8U : 0U);
     chain.group_hash = hash_of(fixed, hash_of(facts, hash_of(options.prefix_maps, switches)));
-    if (step.waits != nullptr) chain.group_hash = hash_of(*step.waits, chain.group_hash);
+    if (step.order_only_deps != nullptr)
+      chain.group_hash = hash_of(*step.order_only_deps, chain.group_hash);
 
     Group& group = *(chain.group = &groups_[chain.group_hash]);
     if (!group.common_flags) {
-      group = {options, step.waits, chain.flags};
+      group = {options, step.order_only_deps, chain.flags};
       group.options.flags = std::move(fixed);
     }
     std::erase_if(*group.common_flags,
@@ -271,12 +272,12 @@ class HeaderPlanner {
 
     Step step{.rule = planner_.rule(std::move(recipe)),
               .output = precompiled_path(planner_.layout, node.hash),
-              .waits = chain.group->waits,
+              .order_only_deps = chain.group->order_only_deps,
               .arch = options.for_host ? nullptr : node.first_use->arch,
               .label = headers.empty() ? "the HIP wrapper" : headers.back(),
               .pool = node.first_use->pool,
               .target = node.first_use->target,
-              .urgency = 1 + node.uses * node.cost_since_chosen};
+              .priority = 1 + node.uses * node.cost_since_chosen};
     if (node.step != nullptr) step.inputs.push_back(node.step->output);
     node.step = &planner_.graph.steps.emplace_back(std::move(step));
   }

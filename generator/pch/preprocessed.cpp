@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "generator/pch/location.h"
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {

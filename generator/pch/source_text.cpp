@@ -1,6 +1,6 @@
 #include "generator/pch/source_text.h"
 
-#include "rules/system/text.h"
+#include "rules/base/text.h"
 
 namespace kgen {
 namespace {

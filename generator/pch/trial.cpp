@@ -6,8 +6,8 @@ namespace kgen {
 
 ProcessResult run_trial(StepRun& step, Strings command, const std::string& precompiled) {
   const Strings environment = prepare_for_precompiled(command, precompiled);
-  ProcessResult result = run_here(step, command, environment);
-  if (result.killed() || contains(result.output, "IO failure")) pass_on(step, result);
+  ProcessResult result = run_locally(step, command, environment);
+  if (result.killed() || contains(result.output, "IO failure")) report_or_throw(step, result);
   return result;
 }
 

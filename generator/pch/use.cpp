@@ -6,8 +6,8 @@
 #include "generator/pch/leading_includes.h"
 #include "generator/pch/location.h"
 #include "generator/pch/preprocessed.h"
-#include "generator/state/header_folders.h"
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
+#include "rules/tools/header_folders.h"
 
 namespace kgen {
 namespace {
@@ -66,7 +66,7 @@ class HeaderChooser {
       const std::string file = step_.scratch(".ii");
       Strings command = source_command(step_);
       append(command, {"-E", "-dD", "-w", "-o", file});
-      source_.emplace(run_here(step_, command).ok() ? read_file(file) : "", step_.layout);
+      source_.emplace(run_locally(step_, command).ok() ? read_file(file) : "", step_.layout);
     }
     Strings macros;
     for (const std::string& flag : loose) macros.push_back(defined_name(flag));
@@ -101,12 +101,12 @@ bool compile_with_precompiled(StepRun& step, Strings command) {
   // HIP's headers leave a `#pragma diagnostic push` open, which is not saved. This shows a `pop`.
   command.emplace_back("-Wunknown-pragmas");
   // A message about a precompiled file would name another chain of includes.
-  const ProcessResult result = run_here(step, command, environment, own_folder);
+  const ProcessResult result = run_locally(step, command, environment, own_folder);
   if (!result.ok() || contains(result.output, own_folder) ||
       contains(result.output, "-Wunknown-pragmas")) {
     return false;
   }
-  pass_on(step, result);
+  report_or_throw(step, result);
   step.record.precompiled = header;
   return true;
 }

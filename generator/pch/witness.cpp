@@ -8,7 +8,7 @@
 #include "generator/pch/location.h"
 #include "generator/pch/lost_state.h"
 #include "generator/pch/trial.h"
-#include "rules/code_object.h"
+#include "rules/amdgpu/code_object.h"
 
 namespace kgen {
 namespace {
@@ -141,7 +141,7 @@ class Witness {
   bool list_functions() {
     Strings flags = to_ir();
     append(flags, {"-w", "-femit-all-decls", "-gline-tables-only"});
-    const Trial all = try_source(step_, prefix_text(facts_.headers), flags, step_.draft());
+    const Trial all = try_source(step_, prefix_text(facts_.headers), flags, step_.temporary());
     if (!all.output) return false;
     functions_ = project_functions(*all.output, step_.layout);
     for (const std::string& name : functions_) append(calls_, calls_of(name));
@@ -166,7 +166,7 @@ class Witness {
 
   Trial compile_with_valid_calls() {
     while (true) {
-      Trial trial = compile(step_.draft());
+      Trial trial = compile(step_.temporary());
       bool has_dropped_one = false;
       for (const std::string& line : split(trial.output ? "" : trial.messages, "\n")) {
         if (!line.starts_with("kgen_calls:")) continue;

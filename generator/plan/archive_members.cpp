@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 

@@ -5,10 +5,10 @@
 #include "generator/pch/header_cost.h"
 #include "generator/plan/inherit.h"
 #include "generator/plan/plain_calls.h"
-#include "generator/state/header_folders.h"
-#include "rules/flags.h"
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
 #include "rules/tools/cc1.h"
+#include "rules/tools/flags.h"
+#include "rules/tools/header_folders.h"
 #include "rules/tools/shortcut_flags.h"
 
 namespace kgen {
@@ -30,21 +30,21 @@ void require_device_libraries(const Planner& planner, const CompileRequest& requ
   const DeviceLibraries& libraries = planner.toolchain.device_libraries;
   const Source& source = request.source;
   planner.require(libraries.problem, source.where);
-  const std::string mend =
+  const std::string fix =
       "choose newer libraries with --device-lib-path, or set 'device_libs: false'";
   const Arch& arch = *request.arch;
   if (!arch.id.is_spirv() && !planner.toolchain.find_chip(arch.id.chip)->has_device_library) {
     refuse(arch.where.file != nullptr ? arch.where : source.where,
            fmt::format("the device libraries in '{}' have none for {}", libraries.folder,
                        arch.id.chip),
-           mend);
+           fix);
   }
   if (has(libraries.code_object_versions, version)) return;
   const Value* chosen = source.settings->find("code_object_version");
   refuse(chosen != nullptr ? chosen->where : source.where,
          fmt::format("the device libraries in '{}' lack code object version {}", libraries.folder,
                      version),
-         mend);
+         fix);
 }
 
 bool links_device_libraries(const CompileRequest& request) {
@@ -215,7 +215,7 @@ const Compilation& compilation_for(Planner& planner, const CompileRequest& reque
     compilation.leading_includes = std::move(opening.includes);
     // Generated files may not exist yet, and the graph should not change once they do.
     const bool is_heavy =
-        inherited.waits != nullptr || header_cost::is_worth_splitting(opening.size);
+        inherited.order_only_deps != nullptr || header_cost::is_worth_splitting(opening.size);
     compilation.splits = is_heavy && request.emit == Emit::object && !request.for_host &&
                          obstacle_to(Shortcut::split, options.flags).empty();
   }
@@ -325,7 +325,7 @@ std::string plan_compile(Planner& planner, const CompileRequest& request) {
   Step step{.rule = compilation.rule,
             .inputs = {compilation.path},
             .also_reads = compilation.inputs,
-            .waits = inherited.waits,
+            .order_only_deps = inherited.order_only_deps,
             .arch = request.arch,
             .label = planner.label_of(source),
             .cuid = is_hip ? cuid_for(planner, request) : 0,

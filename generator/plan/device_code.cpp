@@ -7,12 +7,12 @@
 #include "generator/plan/plain_calls.h"
 #include "generator/plan/ready_code.h"
 #include "generator/plan/spirv.h"
-#include "rules/flags.h"
-#include "rules/lld.h"
-#include "rules/llvm_link.h"
-#include "rules/objcopy.h"
-#include "rules/opt.h"
 #include "rules/tools/cc1.h"
+#include "rules/tools/flags.h"
+#include "rules/tools/lld.h"
+#include "rules/tools/llvm_link.h"
+#include "rules/tools/objcopy.h"
+#include "rules/tools/opt.h"
 
 namespace kgen {
 namespace {
@@ -73,7 +73,7 @@ class Linker {
     Step step =
         make(link_rule(as_bitcode, as_bitcode || options_.lto ? 0 : compiled), std::move(inputs));
     step.also_reads = planner_.paths(settings_, "inputs");
-    step.waits = inherited_by(planner_, planner_.target(), unit_.arch).waits;
+    step.order_only_deps = inherited_by(planner_, planner_.target(), unit_.arch).order_only_deps;
     if (minimize) {
       step = make(planner_.rule(strip_code_object(toolchain_)),
                   {planner_.add(std::move(step), ".hsaco")});

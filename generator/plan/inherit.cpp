@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {
@@ -44,7 +44,8 @@ class Gatherer {
     if (!settings_.items.empty()) {
       result_.settings = &graph.inherited_settings.emplace_back(std::move(settings_));
     }
-    if (!waits_.empty()) result_.waits = &graph.wait_lists.emplace_back(std::move(waits_));
+    if (!order_only_deps_.empty())
+      result_.order_only_deps = &graph.order_only_lists.emplace_back(std::move(order_only_deps_));
     return std::move(result_);
   }
 
@@ -61,8 +62,8 @@ class Gatherer {
     const Inherited& deeper = inherited_by(planner_, other, arch);
     if (generates(other)) {
       take_generated(dependency);
-    } else if (deeper.waits != nullptr && dependency.named) {
-      for (const std::string& file : *deeper.waits) wait_for(file);
+    } else if (deeper.order_only_deps != nullptr && dependency.named) {
+      for (const std::string& file : *deeper.order_only_deps) wait_for(file);
     }
     if (!dependency.named) return;
 
@@ -130,7 +131,7 @@ class Gatherer {
   }
 
   void wait_for(const std::string& file) {
-    if (waited_.insert(hash_of(file)).second) waits_.push_back(file);
+    if (waited_.insert(hash_of(file)).second) order_only_deps_.push_back(file);
   }
 
   void add_setting(const Value& value) {
@@ -145,7 +146,7 @@ class Gatherer {
   const Content& content_;
   Inherited result_;
   Values settings_;
-  Strings waits_;
+  Strings order_only_deps_;
   std::unordered_set<Hash> waited_;
   std::unordered_set<Hash> added_;
 };

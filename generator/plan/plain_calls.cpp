@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "rules/flags.h"
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
+#include "rules/tools/flags.h"
 #include "rules/tools/shortcut_flags.h"
 
 namespace kgen {

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "generator/cache/plan.h"
+#include "generator/ci/join.h"
 #include "generator/pch/plan.h"
-#include "generator/plan/join.h"
-#include "generator/plan/kinds.h"
-#include "generator/plan/launcher.h"
-#include "generator/plan/llvm_toolchain.h"
+#include "generator/plan/kinds/kinds.h"
+#include "generator/plan/kinds/llvm_toolchain.h"
 #include "generator/plan/remote.h"
-#include "rules/system/failure.h"
+#include "rules/base/failure.h"
 
 namespace kgen {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "generator/plan/graph.h"
-#include "generator/state/layout.h"
+#include "generator/build_dir/layout.h"
+#include "generator/graph/graph.h"
 #include "rules/tools/driver.h"
 
 namespace kgen {

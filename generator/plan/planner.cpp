@@ -4,8 +4,8 @@
 
 #include <cctype>
 
-#include "rules/system/paths.h"
-#include "rules/system/process.h"
+#include "rules/base/paths.h"
+#include "rules/base/process.h"
 
 namespace kgen {
 namespace {
@@ -125,7 +125,7 @@ const std::string& Planner::add(Step step, std::string_view extension) {
   if (!step.output.empty()) return graph.steps.emplace_back(std::move(step)).output;
 
   Hash hash = hash_of(step.also_reads, hash_of(step.inputs, step.rule->hash + step.cuid));
-  if (step.waits != nullptr) hash = hash_of(*step.waits, hash);
+  if (step.order_only_deps != nullptr) hash = hash_of(*step.order_only_deps, hash);
   if (step.arch != nullptr) hash = hash_of(step.arch->text, hash);
   if (!step.pool.empty()) hash = hash_of(step.pool, hash);
   const auto [entry, is_new] = shared_steps_.emplace(hash, graph.steps.size());

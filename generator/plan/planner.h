@@ -10,7 +10,7 @@
 
 #include "generator/pch/leading_includes.h"
 #include "generator/plan/plan.h"
-#include "rules/foreign_ir.h"
+#include "rules/tools/foreign_ir.h"
 #include "rules/tools/plain_call.h"
 
 namespace kgen {
@@ -39,7 +39,7 @@ struct Module {
 // What a target gets from its dependencies, for one architecture or apart from any.
 struct Inherited {
   const Values* settings = nullptr;
-  const Strings* waits = nullptr;
+  const Strings* order_only_deps = nullptr;
   std::vector<Module> libraries;
   std::vector<const Source*> sources;
 };

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "generator/plan/inherit.h"
-#include "rules/bundler.h"
-#include "rules/code_object.h"
-#include "rules/system/failure.h"
-#include "rules/system/files.h"
+#include "rules/amdgpu/code_object.h"
+#include "rules/base/failure.h"
+#include "rules/base/files.h"
+#include "rules/tools/bundler.h"
 
 namespace kgen {
 namespace {

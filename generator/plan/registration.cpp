@@ -1,9 +1,9 @@
 #include "generator/plan/registration.h"
 
 #include "generator/plan/plain_calls.h"
-#include "rules/lld.h"
-#include "rules/objcopy.h"
 #include "rules/tools/cc1.h"
+#include "rules/tools/lld.h"
+#include "rules/tools/objcopy.h"
 #include "rules/tools/offload_wrapper.h"
 
 namespace kgen {

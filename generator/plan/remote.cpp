@@ -2,9 +2,9 @@
 
 #include <thread>
 
-#include "generator/plan/sendable.h"
-#include "rules/recc.h"
-#include "rules/system/failure.h"
+#include "generator/graph/step_traits.h"
+#include "rules/base/failure.h"
+#include "rules/tools/recc.h"
 
 namespace kgen {
 namespace {

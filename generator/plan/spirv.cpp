@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "rules/llvm_link.h"
-#include "rules/system/process.h"
+#include "rules/base/process.h"
 #include "rules/tools/cc1.h"
+#include "rules/tools/llvm_link.h"
 
 namespace kgen {
 

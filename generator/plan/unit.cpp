@@ -5,10 +5,10 @@
 #include "generator/plan/compile.h"
 #include "generator/plan/inherit.h"
 #include "generator/plan/plain_calls.h"
-#include "rules/flags.h"
-#include "rules/llvm_link.h"
-#include "rules/opt.h"
-#include "rules/system/failure.h"
+#include "rules/base/failure.h"
+#include "rules/tools/flags.h"
+#include "rules/tools/llvm_link.h"
+#include "rules/tools/opt.h"
 
 namespace kgen {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "generator/project/bounds.h"
 #include "generator/project/scalars.h"
-#include "rules/generic_targets.h"
-#include "rules/system/failure.h"
+#include "rules/amdgpu/generic_targets.h"
+#include "rules/base/failure.h"
 
 namespace kgen {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "generator/project/values.h"
 #include "generator/yaml/diagnostics.h"
-#include "rules/target_id.h"
+#include "rules/amdgpu/target_id.h"
 #include "rules/toolchain/toolchain.h"
 
 namespace kgen {

@@ -5,9 +5,9 @@
 #include <unordered_map>
 
 #include "generator/deps/globs.h"
-#include "rules/flags.h"
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
+#include "rules/tools/flags.h"
 
 namespace kgen {
 namespace {

@@ -8,7 +8,7 @@
 #include "generator/project/bounds.h"
 #include "generator/project/files_in_use.h"
 #include "generator/project/scalars.h"
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "generator/project/bounds.h"
 #include "generator/yaml/node.h"
-#include "rules/system/failure.h"
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/failure.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "generator/project/scalars.h"
-#include "rules/flags.h"
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
+#include "rules/tools/flags.h"
 
 namespace kgen {
 namespace {

@@ -11,7 +11,7 @@
 
 #include "generator/project/archs.h"
 #include "generator/project/description.h"
-#include "rules/language.h"
+#include "rules/tools/language.h"
 
 namespace kgen {
 

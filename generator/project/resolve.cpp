@@ -10,7 +10,7 @@
 #include "generator/project/matrix.h"
 #include "generator/project/outputs.h"
 #include "generator/project/scalars.h"
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {

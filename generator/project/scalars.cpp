@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "generator/project/bounds.h"
-#include "rules/system/failure.h"
+#include "rules/base/failure.h"
 
 namespace kgen {
 namespace {

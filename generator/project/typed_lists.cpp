@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "rules/system/text.h"
+#include "rules/base/text.h"
 
 namespace kgen {
 namespace {

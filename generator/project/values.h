@@ -8,7 +8,7 @@
 
 #include "generator/project/keys.h"
 #include "generator/yaml/location.h"
-#include "rules/system/text.h"
+#include "rules/base/text.h"
 
 namespace kgen {
 

@@ -6,8 +6,8 @@
 #include "generator/project/bounds.h"
 #include "generator/project/scalars.h"
 #include "generator/project/scope.h"
-#include "rules/system/failure.h"
-#include "rules/system/paths.h"
+#include "rules/base/failure.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <map>
 
-#include "rules/bundler.h"
-#include "rules/code_object.h"
-#include "rules/elf.h"
-#include "rules/system/files.h"
-#include "rules/system/scratch_folder.h"
+#include "rules/amdgpu/code_object.h"
+#include "rules/amdgpu/elf.h"
+#include "rules/base/files.h"
+#include "rules/base/scratch_folder.h"
+#include "rules/tools/bundler.h"
 
 namespace kgen {
 namespace {

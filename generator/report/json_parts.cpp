@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "generator/listings/json_text.h"
+#include "generator/graph/json_text.h"
 
 namespace kgen::as_json {
 

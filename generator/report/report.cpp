@@ -6,11 +6,11 @@
 #include <map>
 #include <tuple>
 
-#include "rules/code_object.h"
-#include "rules/occupancy.h"
-#include "rules/system/failure.h"
-#include "rules/system/files.h"
-#include "rules/system/text.h"
+#include "rules/amdgpu/code_object.h"
+#include "rules/amdgpu/occupancy.h"
+#include "rules/base/failure.h"
+#include "rules/base/files.h"
+#include "rules/base/text.h"
 
 namespace kgen {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "rules/system/failure.h"
-#include "rules/system/files.h"
+#include "rules/base/failure.h"
+#include "rules/base/files.h"
 
 namespace kgen {
 namespace {

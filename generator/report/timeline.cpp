@@ -10,9 +10,9 @@
 
 #include "generator/report/json_parts.h"
 #include "generator/report/table.h"
-#include "rules/system/failure.h"
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/failure.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {
@@ -103,7 +103,7 @@ std::vector<TimedStep> read_last_build(const std::string& log_path, const std::s
       if (steps.empty()) continue;
       break;
     }
-    // For an output that came out unchanged, the log holds another file's date.
+    // For an output that came out unchanged, the log holds another file's mtime.
     const bool is_own_date =
         status_of(join_path(ninja_dir, step.output)).value_or(FileStatus()).modified ==
         entry.modified;

@@ -1,7 +1,7 @@
 // Which file of a build `kgen verify` compares with which of the plain build.
 #pragma once
 
-#include "generator/plan/graph.h"
+#include "generator/graph/graph.h"
 
 namespace kgen {
 

@@ -13,7 +13,7 @@ struct Lookalike {
   char32_t first;
   char32_t last;
   std::string_view name;
-  std::string_view mend;
+  std::string_view fix;
   // Inside a word it is ordinary punctuation.
   bool only_at_start = false;
 };
@@ -51,7 +51,7 @@ std::optional<Diagnostic> explain_lookalike(Location start, size_t size) {
       return Diagnostic{
           .where = {start.file, start.offset + static_cast<std::uint32_t>(at)},
           .message = fmt::format("this is {}, U+{:04X}", lookalike.name, code),
-          .hint = fmt::format("{}; if it is meant, put the value in quotes", lookalike.mend)};
+          .hint = fmt::format("{}; if it is meant, put the value in quotes", lookalike.fix)};
     }
   }
   return std::nullopt;

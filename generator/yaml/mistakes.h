@@ -1,11 +1,11 @@
-// Turns the parser's terse complaints into the mistake that was made, and its mend.
+// Turns the parser's terse complaints into the mistake that was made, and its fix.
 #pragma once
 
 #include <optional>
 #include <string>
 
 #include "generator/yaml/diagnostics.h"
-#include "rules/system/text.h"
+#include "rules/base/text.h"
 
 namespace kgen {
 

@@ -1,4 +1,4 @@
-// Expands an outline's aliases and `<<` into a tree, and checks its keys.
+// Expands a flat document's aliases and `<<` into a tree, and checks its keys.
 #include "generator/yaml/node.h"
 
 #include <fmt/format.h>
@@ -6,23 +6,23 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "generator/yaml/flat_document.h"
 #include "generator/yaml/mistakes.h"
-#include "generator/yaml/outline.h"
 #include "generator/yaml/source.h"
 
 namespace kgen {
 namespace {
 
-using Index = Outline::Index;
+using Index = FlatDocument::Index;
 using Type = Node::Type;
 
 class Expander {
  public:
-  Expander(const Outline& outline, const SourceFile& file, Diagnostics& diagnostics)
-      : outline_(outline), file_(file), diagnostics_(diagnostics) {}
+  Expander(const FlatDocument& document, const SourceFile& file, Diagnostics& diagnostics)
+      : document_(document), file_(file), diagnostics_(diagnostics) {}
 
   void expand(Index index, Node& node) {
-    const Outline::Item& item = outline_.resolved(index);
+    const FlatDocument::Item& item = document_.resolved(index);
     node.type = item.type;
     node.quoted = item.quoted;
     node.flow = item.flow;
@@ -46,16 +46,18 @@ class Expander {
   }
 
  private:
-  Location place_of(Index index) const { return {&file_, outline_.items[index].offset}; }
-  std::string_view text_of(Index index) const { return outline_.text_of(outline_.resolved(index)); }
-  Type type_of(Index index) const { return outline_.resolved(index).type; }
-  Index value_of(Index key) const { return outline_.items[key].end; }
-  bool is_merge(Index key) const { return text_of(key) == "<<" && !outline_.resolved(key).quoted; }
+  Location place_of(Index index) const { return {&file_, document_.items[index].offset}; }
+  std::string_view text_of(Index index) const {
+    return document_.text_of(document_.resolved(index));
+  }
+  Type type_of(Index index) const { return document_.resolved(index).type; }
+  Index value_of(Index key) const { return document_.items[key].end; }
+  bool is_merge(Index key) const { return text_of(key) == "<<" && !document_.resolved(key).quoted; }
 
   std::vector<Index> children_of(Index index) const {
-    const Outline::Item& parent = outline_.resolved(index);
+    const FlatDocument::Item& parent = document_.resolved(index);
     std::vector<Index> children;
-    for (Index child = parent.meaning + 1; child < parent.end; child = outline_.items[child].end) {
+    for (Index child = parent.meaning + 1; child < parent.end; child = document_.items[child].end) {
       children.push_back(child);
     }
     return children;
@@ -105,10 +107,10 @@ class Expander {
 
   // Merged keys stand where their `<<` does. A map's own key wins, then the earliest merged one.
   std::vector<Index> keys_of(Index map) {
-    const Outline::Item& item = outline_.resolved(map);
+    const FlatDocument::Item& item = document_.resolved(map);
     std::unordered_map<std::string_view, Index> taken;
     std::vector<Index> keys;
-    for (Index key = item.meaning + 1; key < item.end; key = outline_.items[value_of(key)].end) {
+    for (Index key = item.meaning + 1; key < item.end; key = document_.items[value_of(key)].end) {
       if (!check_key(key)) continue;
       const auto [first, is_new] = taken.try_emplace(text_of(key), key);
       if (is_new) {
@@ -129,13 +131,13 @@ class Expander {
     return keys;
   }
 
-  const Outline& outline_;
+  const FlatDocument& document_;
   const SourceFile& file_;
   Diagnostics& diagnostics_;
 };
 
-bool is_empty(const Outline& outline) {
-  return outline.items.empty() || (outline.items[0].type == Type::null && outline.texts.empty());
+bool is_empty(const FlatDocument& document) {
+  return document.items.empty() || (document.items[0].type == Type::null && document.texts.empty());
 }
 
 }  // namespace
@@ -148,15 +150,15 @@ const Node* Node::find(std::string_view key) const {
 std::optional<Node> parse_yaml(const SourceFile& file, Diagnostics& diagnostics) {
   if (!check_encoding(file, diagnostics)) return std::nullopt;
   const size_t reported = diagnostics.all().size();
-  const std::optional<Outline> outline = read_outline(file, diagnostics);
-  if (!outline) return std::nullopt;
-  if (is_empty(*outline)) {
+  const std::optional<FlatDocument> document = read_flat_document(file, diagnostics);
+  if (!document) return std::nullopt;
+  if (is_empty(*document)) {
     diagnostics.error({&file, 0}, "the file is empty",
                       "describe 'archs' and 'targets' in it; 'kgen init' writes an example");
     return std::nullopt;
   }
   Node root;
-  Expander(*outline, file, diagnostics).expand(0, root);
+  Expander(*document, file, diagnostics).expand(0, root);
   if (diagnostics.all().size() > reported) return std::nullopt;
   return root;
 }

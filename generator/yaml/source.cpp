@@ -8,8 +8,8 @@
 #include "generator/yaml/limits.h"
 #include "generator/yaml/node.h"
 #include "generator/yaml/utf8.h"
-#include "rules/system/failure.h"
-#include "rules/system/files.h"
+#include "rules/base/failure.h"
+#include "rules/base/files.h"
 
 namespace kgen {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "rules/system/text.h"
+#include "rules/base/text.h"
 
 namespace kgen {
 

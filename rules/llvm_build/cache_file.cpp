@@ -6,9 +6,9 @@
 #include <cctype>
 #include <map>
 
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 #include "rules/llvm_build/selection.h"
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
 
 namespace kgen {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <map>
 
+#include "rules/base/paths.h"
 #include "rules/llvm_build/selection.h"
-#include "rules/system/paths.h"
 
 namespace kgen {
 namespace {

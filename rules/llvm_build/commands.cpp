@@ -1,8 +1,8 @@
 // Spells the CMake calls of an LLVM build.
 #include "rules/llvm_build/commands.h"
 
+#include "rules/base/paths.h"
 #include "rules/llvm_build/selection.h"
-#include "rules/system/paths.h"
 
 namespace kgen {
 

@@ -1,8 +1,8 @@
 // Lists the sources of an LLVM build.
 #include "rules/llvm_build/inputs.h"
 
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {

@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <type_traits>
 
-#include "rules/system/failure.h"
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
-#include "rules/toolchain/survey.h"
+#include "rules/base/failure.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
+#include "rules/toolchain/probe_log.h"
 
 namespace kgen {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
 #include "rules/toolchain/chips.h"
 #include "rules/toolchain/configuration.h"
 #include "rules/toolchain/device_libraries.h"
@@ -21,7 +21,7 @@ Candidate::Rank Candidate::rank() const {
           !toolchain.hip.problem,
           static_cast<int>(programs),
           place.preferred,
-          mends.empty(),
+          fixes.empty(),
           compiler.version};
 }
 
@@ -37,12 +37,12 @@ std::string Candidate::shortcoming(const Candidate& winner) const {
     if (problem && !better.programs.at(index).problem) return problem->message;
   }
   if (winner.place.preferred && !place.preferred) return "another comes first on PATH";
-  if (!mends.empty() && winner.mends.empty()) return "it " + mends[0];
+  if (!fixes.empty() && winner.fixes.empty()) return "it " + fixes[0];
   return fmt::format("clang {} is no newer", version_text(compiler.version));
 }
 
-Candidate sketch_candidate(Survey& survey, const Wishes& wishes, const Sdk& sdk, const HipSdk& hip,
-                           const LlvmPlace& place) {
+Candidate sketch_candidate(ProbeLog& log, const SearchInputs& inputs, const Sdk& sdk,
+                           const HipSdk& hip, const LlvmPlace& place) {
   Candidate candidate{.place = place, .compiler = probe_compiler(place.clang)};
   const Compiler& compiler = candidate.compiler;
   if (compiler.problem) return candidate;
@@ -53,13 +53,13 @@ Candidate sketch_candidate(Survey& survey, const Wishes& wishes, const Sdk& sdk,
   toolchain.llvm_version = compiler.version;
   toolchain.host_triple = compiler.host_triple;
   toolchain.default_code_object_version = compiler.default_code_object_version;
-  toolchain.programs = locate_programs(survey, wishes.options, compiler, toolchain.llvm_root);
+  toolchain.programs = locate_programs(log, inputs.options, compiler, toolchain.llvm_root);
   toolchain.device_libraries = locate_device_libraries(
-      survey, device_library_places(survey, wishes, sdk, toolchain.llvm_root, compiler));
+      log, device_library_places(log, inputs, sdk, toolchain.llvm_root, compiler));
   toolchain.hip = hip;
   if (needs_wavefront_mend(hip, compiler)) {
     toolchain.hip.flags.push_back(wavefront_mend());
-    candidate.mends.emplace_back("lacks __AMDGCN_WAVEFRONT_SIZE, which these HIP headers read");
+    candidate.fixes.emplace_back("lacks __AMDGCN_WAVEFRONT_SIZE, which these HIP headers read");
   }
   return candidate;
 }
@@ -73,7 +73,7 @@ void put_to_trial(Candidate& candidate) {
   auto chips = in_background([&] { return probe_chips(compiler.path); });
   auto versions = in_background([&] { return probe_code_object_versions(compiler); });
   // The HIP compile is the longest probe, so it starts at once and is repeated in the rare case
-  // that the libraries turn out to be unusable or to need a mend.
+  // that the libraries turn out to be unusable or to need a fix.
   const auto run_hip_trial = [&] {
     return toolchain.hip.problem ? HipTrial{toolchain.hip.problem}
                                  : try_hip(toolchain.hip, libraries, compiler);
@@ -82,7 +82,7 @@ void put_to_trial(Candidate& candidate) {
   HipTrial trial = run_hip_trial();
   if (const DeviceLibraries tried = pending.get(); tried != libraries) {
     if (tried.flags != libraries.flags) {
-      candidate.mends.emplace_back("leaves out device libraries that this ROCm release needs");
+      candidate.fixes.emplace_back("leaves out device libraries that this ROCm release needs");
     }
     libraries = tried;
     trial = run_hip_trial();

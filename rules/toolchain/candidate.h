@@ -14,7 +14,7 @@ struct Candidate {
   Compiler compiler;
   Toolchain toolchain;
   // What this compiler does that kgen makes up for, each to follow "it".
-  Strings mends;
+  Strings fixes;
   bool tried = false;
 
   // Greater is better. `put_to_trial` can only lower it.
@@ -25,8 +25,8 @@ struct Candidate {
 };
 
 // What can be learned from one short run of clang and from the disk.
-Candidate sketch_candidate(Survey& survey, const Wishes& wishes, const Sdk& sdk, const HipSdk& hip,
-                           const LlvmPlace& place);
+Candidate sketch_candidate(ProbeLog& log, const SearchInputs& inputs, const Sdk& sdk,
+                           const HipSdk& hip, const LlvmPlace& place);
 // The slow part: really compiles, and asks for the chips.
 void put_to_trial(Candidate& candidate);
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
 #include "rules/toolchain/probe.h"
 
 namespace kgen {

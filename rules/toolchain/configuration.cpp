@@ -1,7 +1,7 @@
 #include "rules/toolchain/configuration.h"
 
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 #include "rules/toolchain/device_libraries.h"
 #include "rules/toolchain/probe.h"
 
@@ -121,10 +121,10 @@ Strings places_included_by(const std::string& file, const Strings& search_folder
   return places;
 }
 
-Strings survey_configuration_files(Survey& survey, const Compiler& compiler) {
+Strings survey_configuration_files(ProbeLog& log, const Compiler& compiler) {
   Strings places = compiler.configuration_files;
   for (const std::string& folder : compiler.configuration_folders) {
-    for (const std::string& file : survey.matches(folder, "*.cfg")) append_new(places, file);
+    for (const std::string& file : log.matches(folder, "*.cfg")) append_new(places, file);
   }
   Strings files;
   // Where a file lies decides what it includes, so only the spelling of its folder is folded.
@@ -134,7 +134,7 @@ Strings survey_configuration_files(Survey& survey, const Compiler& compiler) {
     places.pop_back();
     const std::string place =
         join_path(real_path(std::string(parent_of(path))), file_name_of(path));
-    if (!survey.has_file(path) || has(seen, place)) continue;
+    if (!log.has_file(path) || has(seen, place)) continue;
     seen.push_back(place);
     files.push_back(path);
     append(places, places_included_by(path, compiler.configuration_folders));

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "rules/toolchain/compiler.h"
-#include "rules/toolchain/survey.h"
+#include "rules/toolchain/probe_log.h"
 
 namespace kgen {
 
@@ -12,8 +12,8 @@ namespace kgen {
 Strings places_included_by(const std::string& file, const Strings& search_folders);
 
 // Every file that the driver could read for some target or mode, and those that they include.
-// The survey notices a new one.
-Strings survey_configuration_files(Survey& survey, const Compiler& compiler);
+// The log notices a new one.
+Strings survey_configuration_files(ProbeLog& log, const Compiler& compiler);
 
 // See Toolchain::configured_flag.
 std::string probe_configured_flag(const Compiler& compiler, const HipSdk& hip,

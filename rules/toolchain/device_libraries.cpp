@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 #include "rules/toolchain/layouts.h"
 #include "rules/toolchain/probe.h"
 
@@ -43,9 +43,9 @@ std::string library_file(const std::string& folder, std::string_view name) {
   return {};
 }
 
-std::vector<int> code_object_versions_in(Survey& survey, const std::string& folder) {
+std::vector<int> code_object_versions_in(ProbeLog& log, const std::string& folder) {
   std::vector<int> versions;
-  for (const std::string& path : survey.matches(folder, "*.bc")) {
+  for (const std::string& path : log.matches(folder, "*.bc")) {
     const std::string_view number = text_after(file_name_of(path), abi_prefix);
     if (const auto hundreds = parse_integer(number.substr(0, number.find('.')))) {
       append_new(versions, static_cast<int>(*hundreds / 100));
@@ -82,12 +82,12 @@ Problem explain(const ProcessResult& result, const DeviceLibraries& libraries,
 
 }  // namespace
 
-DeviceLibraries locate_device_libraries(Survey& survey, const Strings& places) {
+DeviceLibraries locate_device_libraries(ProbeLog& log, const Strings& places) {
   for (const std::string& folder : places) {
-    if (!holds_device_libraries(survey, folder)) continue;
+    if (!holds_device_libraries(log, folder)) continue;
     return {.folder = folder,
             .flags = {"--rocm-device-lib-path=" + folder},
-            .code_object_versions = code_object_versions_in(survey, folder)};
+            .code_object_versions = code_object_versions_in(log, folder)};
   }
   return {.problem = Problem{
               "cannot find the ROCm device libraries: there is no ocml.bc in " + join(places, ", "),
@@ -131,11 +131,11 @@ DeviceLibraries try_device_libraries(DeviceLibraries libraries, const Compiler& 
   for (const auto& [name, symbol] : dropped_libraries) {
     const std::string file = library_file(libraries.folder, name);
     if (file.empty() || !has(undefined_symbols_in(trial.module), symbol)) continue;
-    DeviceLibraries mended = libraries;
-    append(mended.flags, {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", file});
-    TrialCompile retrial = compile_trial(mended, compiler);
+    DeviceLibraries fixed = libraries;
+    append(fixed.flags, {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", file});
+    TrialCompile retrial = compile_trial(fixed, compiler);
     if (!retrial.process.ok() || has(undefined_symbols_in(retrial.module), symbol)) continue;
-    libraries = std::move(mended);
+    libraries = std::move(fixed);
     trial = std::move(retrial);
   }
   for (const std::string& symbol : undefined_symbols_in(trial.module)) {
@@ -145,11 +145,11 @@ DeviceLibraries try_device_libraries(DeviceLibraries libraries, const Compiler& 
   return libraries;
 }
 
-void watch_device_libraries(Survey& survey, DeviceLibraries& libraries) {
+void watch_device_libraries(ProbeLog& log, DeviceLibraries& libraries) {
   if (libraries.folder.empty()) return;
-  survey.observe(libraries.folder);
-  for (const std::string& path : survey.matches(libraries.folder, "*.bc")) {
-    survey.observe(path);
+  log.observe(libraries.folder);
+  for (const std::string& path : log.matches(libraries.folder, "*.bc")) {
+    log.observe(path);
     libraries.identity =
         hash_of(try_read_file(path).value_or(""), hash_of(file_name_of(path), libraries.identity));
   }

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "rules/system/look_log.h"
-#include "rules/system/paths.h"
+#include "rules/base/look_log.h"
+#include "rules/base/paths.h"
 #include "rules/toolchain/cache.h"
 #include "rules/toolchain/candidate.h"
 #include "rules/toolchain/device_libraries.h"
@@ -15,14 +15,14 @@
 namespace kgen {
 namespace {
 
-std::vector<Candidate> sketch_all(Survey& survey, const Wishes& wishes, const Sdk& sdk,
+std::vector<Candidate> sketch_all(ProbeLog& log, const SearchInputs& inputs, const Sdk& sdk,
                                   const std::vector<LlvmPlace>& places) {
-  const HipSdk hip = locate_hip(survey, sdk);
+  const HipSdk hip = locate_hip(log, sdk);
   std::vector<std::future<Candidate>> sketches;
   sketches.reserve(places.size());
   for (const LlvmPlace& place : places) {
     sketches.push_back(
-        in_background([&] { return sketch_candidate(survey, wishes, sdk, hip, place); }));
+        in_background([&] { return sketch_candidate(log, inputs, sdk, hip, place); }));
   }
   std::vector<Candidate> candidates;
   candidates.reserve(places.size());
@@ -88,43 +88,43 @@ Strings reasons_for(const Candidate& winner, const std::vector<Candidate>& candi
                                   options.device_lib_path.empty() ? "the first place that has any"
                                                                   : "from --device-lib-path"));
   }
-  for (const std::string& mend : winner.mends) {
-    reasons.push_back(fmt::format("Mended: clang {} {}.", toolchain.llvm_version[0], mend));
+  for (const std::string& fix : winner.fixes) {
+    reasons.push_back(fmt::format("Mended: clang {} {}.", toolchain.llvm_version[0], fix));
   }
   return reasons;
 }
 
-void watch_all(Survey& survey, const Compiler& compiler, Toolchain& toolchain) {
-  watch_programs(survey, compiler, toolchain.programs);
-  watch_device_libraries(survey, toolchain.device_libraries);
-  watch_hip(survey, toolchain.hip);
-  watch_gcc(survey, compiler.gcc_installation);
+void watch_all(ProbeLog& log, const Compiler& compiler, Toolchain& toolchain) {
+  watch_programs(log, compiler, toolchain.programs);
+  watch_device_libraries(log, toolchain.device_libraries);
+  watch_hip(log, toolchain.hip);
+  watch_gcc(log, compiler.gcc_installation);
 }
 
-Toolchain search(const Wishes& wishes) {
-  Survey survey;
-  const Sdk sdk = locate_sdk(survey, wishes);
-  const LlvmPlaces places = locate_llvms(survey, wishes, sdk);
-  std::vector<Candidate> candidates = sketch_all(survey, wishes, sdk, places.found);
+Toolchain search(const SearchInputs& inputs) {
+  ProbeLog log;
+  const Sdk sdk = locate_sdk(log, inputs);
+  const LlvmPlaces places = locate_llvms(log, inputs, sdk);
+  std::vector<Candidate> candidates = sketch_all(log, inputs, sdk, places.found);
   const Candidate* winner = choose(candidates);
   if (winner == nullptr) return without_compiler(candidates, places.tried);
 
   Toolchain toolchain = winner->toolchain;
-  watch_all(survey, winner->compiler, toolchain);
-  toolchain.reasons = reasons_for(*winner, candidates, wishes.options, sdk);
+  watch_all(log, winner->compiler, toolchain);
+  toolchain.reasons = reasons_for(*winner, candidates, inputs.options, sdk);
   const std::string& libraries = toolchain.device_libraries.folder;
   toolchain.pinned_arguments =
       ToolchainOptions{toolchain.hip.root, toolchain.llvm_root,
-                       libraries.empty() ? wishes.options.device_lib_path : libraries,
-                       wishes.options.tools}
+                       libraries.empty() ? inputs.options.device_lib_path : libraries,
+                       inputs.options.tools}
           .arguments();
-  toolchain.observations = survey.observations();
+  toolchain.observations = log.observations();
   return toolchain;
 }
 
-Toolchain load_or_search(const Strings& cache_folders, const Wishes& wishes) {
-  std::optional<Toolchain> cached = load_toolchain(cache_folders, wishes.key());
-  return cached ? std::move(*cached) : search(wishes);
+Toolchain load_or_search(const Strings& cache_folders, const SearchInputs& inputs) {
+  std::optional<Toolchain> cached = load_toolchain(cache_folders, inputs.key());
+  return cached ? std::move(*cached) : search(inputs);
 }
 
 }  // namespace
@@ -132,15 +132,15 @@ Toolchain load_or_search(const Strings& cache_folders, const Wishes& wishes) {
 Toolchain find_toolchain(const ToolchainRequest& request) {
   // A toolchain carries its own observations.
   const LookLog::Scope unlogged(nullptr);
-  const Wishes wishes = read_wishes(request);
+  const SearchInputs inputs = read_search_inputs(request);
   // A project's flags are known only once it is resolved, which takes a toolchain. They seldom
   // change, and without them the trial may fail, which is never remembered.
   if (!request.project.empty()) {
     std::optional<Toolchain> last =
-        load_toolchain(request.cache_folders, hash_of(request.project, wishes.key()));
+        load_toolchain(request.cache_folders, hash_of(request.project, inputs.key()));
     if (last) return std::move(*last);
   }
-  return load_or_search(request.cache_folders, wishes);
+  return load_or_search(request.cache_folders, inputs);
 }
 
 Toolchain retry_toolchain(const ToolchainRequest& request, Toolchain found,
@@ -148,7 +148,7 @@ Toolchain retry_toolchain(const ToolchainRequest& request, Toolchain found,
   const LookLog::Scope unlogged(nullptr);
   if (found.project_flags == project_flags) return found;
   if (!found.project_flags.empty()) {
-    found = load_or_search(request.cache_folders, read_wishes(request));
+    found = load_or_search(request.cache_folders, read_search_inputs(request));
   }
   if (project_flags.empty()) return found;
   return tried_with_project_flags(std::move(found), project_flags);
@@ -156,7 +156,8 @@ Toolchain retry_toolchain(const ToolchainRequest& request, Toolchain found,
 
 void remember_toolchain(const ToolchainRequest& request, const Toolchain& toolchain) {
   if (toolchain.observations.empty() || !toolchain.conclusive) return;
-  for (const Hash key : {read_wishes(request).key(), pinned_key(toolchain.pinned_arguments)}) {
+  for (const Hash key :
+       {read_search_inputs(request).key(), pinned_key(toolchain.pinned_arguments)}) {
     const Hash project_key = hash_of(request.project, key);
     if (toolchain.project_flags.empty()) forget_toolchain(request.cache_folders, project_key);
     store_toolchain(request.cache_folders, toolchain.project_flags.empty() ? key : project_key,

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 #include "rules/toolchain/device_libraries.h"
 #include "rules/toolchain/probe.h"
 
@@ -31,17 +31,17 @@ Version read_version(const std::string& root) {
   return {number("MAJOR"), number("MINOR"), number("PATCH")};
 }
 
-void locate_runtime(Survey& survey, HipSdk& hip) {
-  const Strings folders = hip.root.empty() ? Strings() : library_folders(survey, hip.root);
+void locate_runtime(ProbeLog& log, HipSdk& hip) {
+  const Strings folders = hip.root.empty() ? Strings() : library_folders(log, hip.root);
   for (const std::string& folder : folders) {
     const std::string path = join_path(folder, "libamdhip64.so");
-    if (!survey.has_file(path)) continue;
+    if (!log.has_file(path)) continue;
     hip.runtime = path;
     return;
   }
   // A wheel can hold no symbolic link, so the library goes only by its soname.
   if (is_wheel_root(hip.root)) {
-    const Strings versions = survey.matches(join_path(hip.root, "lib"), "libamdhip64.so.[0-9]*");
+    const Strings versions = log.matches(join_path(hip.root, "lib"), "libamdhip64.so.[0-9]*");
     if (!versions.empty()) {
       hip.runtime = versions[0];
       return;
@@ -66,10 +66,10 @@ std::optional<Problem> shadowing_problem(const HipSdk& hip, const Strings& inclu
 
 }  // namespace
 
-HipSdk locate_hip(Survey& survey, const Sdk& sdk) {
+HipSdk locate_hip(ProbeLog& log, const Sdk& sdk) {
   HipSdk hip{.root = sdk.hip_root};
-  locate_runtime(survey, hip);
-  if (hip.root.empty() || !survey.has_file(hip_header_of(hip.root))) {
+  locate_runtime(log, hip);
+  if (hip.root.empty() || !log.has_file(hip_header_of(hip.root))) {
     hip.problem = {"cannot find the HIP headers: there is no include/hip/hip_runtime.h in " +
                        join(sdk.tried, ", "),
                    "install them (libamdhip64-dev on Debian), or pass --rocm-path with the folder "
@@ -84,19 +84,19 @@ HipSdk locate_hip(Survey& survey, const Sdk& sdk) {
   if (real_path(include) != "/usr/include") append(hip.flags, {"-isystem", include});
   // Without a version file clang assumes HIP 3.5, and leaves out its own wrapper header.
   if (std::ranges::none_of(version_files, [&](std::string_view file) {
-        return survey.has_file(join_path(hip.root, file));
+        return log.has_file(join_path(hip.root, file));
       })) {
     hip.flags.push_back("--hip-version=" + version_text(hip.version));
   }
   return hip;
 }
 
-void watch_hip(Survey& survey, const HipSdk& hip) {
+void watch_hip(ProbeLog& log, const HipSdk& hip) {
   if (hip.root.empty()) return;
-  survey.observe(hip_header_of(hip.root));
-  survey.observe(join_path(hip.root, version_header));
-  for (const std::string_view file : version_files) survey.observe(join_path(hip.root, file));
-  if (!hip.runtime.empty()) survey.observe(hip.runtime);
+  log.observe(hip_header_of(hip.root));
+  log.observe(join_path(hip.root, version_header));
+  for (const std::string_view file : version_files) log.observe(join_path(hip.root, file));
+  if (!hip.runtime.empty()) log.observe(hip.runtime);
 }
 
 bool needs_wavefront_mend(const HipSdk& hip, const Compiler& compiler) {

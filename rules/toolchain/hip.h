@@ -8,9 +8,9 @@
 
 namespace kgen {
 
-// Runs nothing. The flags hold no mend that depends on the compiler.
-HipSdk locate_hip(Survey& survey, const Sdk& sdk);
-void watch_hip(Survey& survey, const HipSdk& hip);
+// Runs nothing. The flags hold no fix that depends on the compiler.
+HipSdk locate_hip(ProbeLog& log, const Sdk& sdk);
+void watch_hip(ProbeLog& log, const HipSdk& hip);
 
 // Whether these headers read a macro that this compiler no longer defines.
 bool needs_wavefront_mend(const HipSdk& hip, const Compiler& compiler);

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "rules/toolchain/compiler.h"
-#include "rules/toolchain/survey.h"
-#include "rules/toolchain/wishes.h"
+#include "rules/toolchain/probe_log.h"
+#include "rules/toolchain/search_inputs.h"
 
 namespace kgen {
 
@@ -39,17 +39,17 @@ std::string hip_header_of(const std::string& root);
 // Whether `root` is the folder of one of TheRock's Python packages.
 bool is_wheel_root(const std::string& root);
 // Whether `folder` holds device libraries, by their present or their old names.
-bool holds_device_libraries(Survey& survey, const std::string& folder);
+bool holds_device_libraries(ProbeLog& log, const std::string& folder);
 // The folders under `root` that may hold host libraries.
-Strings library_folders(Survey& survey, const std::string& root);
+Strings library_folders(ProbeLog& log, const std::string& root);
 // `llvm_root` and the SDK roots that it may be a part of.
 Strings roots_around(const std::string& llvm_root);
 
-Sdk locate_sdk(Survey& survey, const Wishes& wishes);
+Sdk locate_sdk(ProbeLog& log, const SearchInputs& inputs);
 // Throws a Failure when --llvm-path or HIP_CLANG_PATH holds no clang.
-LlvmPlaces locate_llvms(Survey& survey, const Wishes& wishes, const Sdk& sdk);
+LlvmPlaces locate_llvms(ProbeLog& log, const SearchInputs& inputs, const Sdk& sdk);
 // In the order to try them.
-Strings device_library_places(Survey& survey, const Wishes& wishes, const Sdk& sdk,
+Strings device_library_places(ProbeLog& log, const SearchInputs& inputs, const Sdk& sdk,
                               const std::string& llvm_root, const Compiler& compiler);
 
 }  // namespace kgen

@@ -1,10 +1,10 @@
 // Asks the SDK's own programs which GPUs this machine has.
 #include <fmt/format.h>
 
-#include "rules/system/failure.h"
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
-#include "rules/target_id.h"
+#include "rules/amdgpu/target_id.h"
+#include "rules/base/failure.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 #include "rules/toolchain/find.h"
 #include "rules/toolchain/layouts.h"
 #include "rules/toolchain/probe.h"

@@ -5,11 +5,11 @@
 #include <iomanip>
 #include <sstream>
 
-#include "rules/system/failure.h"
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
-#include "rules/system/scratch_folder.h"
-#include "rules/target_id.h"
+#include "rules/amdgpu/target_id.h"
+#include "rules/base/failure.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
+#include "rules/base/scratch_folder.h"
 #include "rules/toolchain/find.h"
 
 namespace kgen {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "rules/system/process.h"
+#include "rules/base/process.h"
 #include "rules/toolchain/toolchain.h"
 
 namespace kgen {

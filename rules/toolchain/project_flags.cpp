@@ -1,6 +1,6 @@
 #include "rules/toolchain/project_flags.h"
 
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
 #include "rules/toolchain/hip.h"
 #include "rules/toolchain/programs.h"
 
@@ -57,7 +57,7 @@ Toolchain tried_with_project_flags(Toolchain toolchain, const std::vector<String
   toolchain.conclusive = true;
   toolchain.system_include_dirs.clear();
 
-  Survey survey;
+  ProbeLog log;
   for (const Strings& flags : flag_sets) {
     HipTrial trial = bare;
     if (!flags.empty()) {
@@ -67,8 +67,8 @@ Toolchain tried_with_project_flags(Toolchain toolchain, const std::vector<String
                               .version = toolchain.llvm_version,
                               .default_code_object_version = toolchain.default_code_object_version};
       trial = try_hip(hip, toolchain.device_libraries, compiler);
-      watch_gcc(survey, trial.gcc_installation);
-      for (const std::string& folder : trial.sought_dirs) survey.has_folder(folder);
+      watch_gcc(log, trial.gcc_installation);
+      for (const std::string& folder : trial.sought_dirs) log.has_folder(folder);
     }
     // The driver has refused the flags, and will say so again in the build.
     if (trial.include_dirs.empty()) trial = {trial.problem, false, bare.include_dirs};
@@ -80,7 +80,7 @@ Toolchain tried_with_project_flags(Toolchain toolchain, const std::vector<String
     if (bare.problem && !toolchain.hip.problem) toolchain.hip.problem = trial.problem;
     toolchain.conclusive = toolchain.conclusive && trial.conclusive;
   }
-  append(toolchain.observations, survey.observations());
+  append(toolchain.observations, log.observations());
   return toolchain;
 }
 

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "rules/system/hash.h"
-#include "rules/system/text.h"
+#include "rules/base/hash.h"
+#include "rules/base/text.h"
 
 namespace kgen {
 
@@ -24,7 +24,7 @@ inline constexpr int oldest_llvm = 16;
 // Major, minor, patch.
 using Version = std::array<int, 3>;
 
-// Why a part cannot be used: what was tried, and the option or package that mends it.
+// Why a part cannot be used: what was tried, and the option or package that fixes it.
 struct Problem {
   std::string message;
   std::string hint;
@@ -56,7 +56,7 @@ struct Chip {
 struct DeviceLibraries {
   std::string folder;
   std::optional<Problem> problem;
-  // What a clang call needs in order to link them, with the mends. Not for a host pass.
+  // What a clang call needs in order to link them, with the fixes. Not for a host pass.
   Strings flags;
   std::vector<int> code_object_versions;
   // Covers the libraries' content.
@@ -69,7 +69,7 @@ struct HipSdk {
   std::string root;
   std::optional<Problem> problem;
   Version version{};
-  // What every HIP compile needs in order to use these headers and no others, with the mends for
+  // What every HIP compile needs in order to use these headers and no others, with the fixes for
   // known mismatches. Holds nothing about device libraries or architectures.
   Strings flags;
   // The path of libamdhip64, which an SDK may lack.

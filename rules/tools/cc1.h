@@ -1,8 +1,8 @@
 // The steps that run the plain call's own `clang -cc1`, on another input.
 #pragma once
 
-#include "rules/recipe.h"
 #include "rules/tools/plain_call.h"
+#include "rules/tools/recipe.h"
 
 namespace kgen {
 

@@ -4,12 +4,12 @@
 #include <span>
 #include <sstream>
 
-#include "rules/system/failure.h"
-#include "rules/system/files.h"
-#include "rules/system/look_log.h"
-#include "rules/system/paths.h"
-#include "rules/system/process.h"
-#include "rules/system/scratch_folder.h"
+#include "rules/base/failure.h"
+#include "rules/base/files.h"
+#include "rules/base/look_log.h"
+#include "rules/base/paths.h"
+#include "rules/base/process.h"
+#include "rules/base/scratch_folder.h"
 #include "rules/toolchain/find.h"
 
 namespace kgen {

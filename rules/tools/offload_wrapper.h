@@ -1,8 +1,8 @@
 // The step that llvm-offload-wrapper runs, for `rdc` under the new offload driver.
 #pragma once
 
-#include "rules/recipe.h"
-#include "rules/system/files.h"
+#include "rules/base/files.h"
+#include "rules/tools/recipe.h"
 
 namespace kgen {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "rules/flags.h"
-#include "rules/system/paths.h"
-#include "rules/target_id.h"
+#include "rules/amdgpu/target_id.h"
+#include "rules/base/paths.h"
+#include "rules/tools/flags.h"
 
 namespace kgen {
 namespace {

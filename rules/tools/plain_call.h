@@ -2,8 +2,8 @@
 // take their arguments from here, so that a flag means to them what it means to clang.
 #pragma once
 
-#include "rules/language.h"
 #include "rules/tools/driver.h"
+#include "rules/tools/language.h"
 
 namespace kgen {
 

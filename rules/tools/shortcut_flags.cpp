@@ -1,6 +1,6 @@
 #include "rules/tools/shortcut_flags.h"
 
-#include "rules/flags.h"
+#include "rules/tools/flags.h"
 
 namespace kgen {
 namespace {

@@ -1,5 +1,5 @@
 // What a refused run leaves behind, and its exit status.
-#include "rules/system/files.h"
+#include "rules/base/files.h"
 #include "tests/support/workspace.h"
 
 namespace kgen::test {
@@ -36,7 +36,7 @@ TEST_CASE("a failed run leaves build.ninja and its date, whichever layer refuses
   check(replace_all(sound, "gfx90a", "gfx900, gfx900:xnack-"), "kgen.yaml:1:17: error: gfx900 and");
 }
 
-TEST_CASE("ninja shows a mistake in the project, and goes on once it is mended") {
+TEST_CASE("ninja shows a mistake in the project, and goes on once it is fixed") {
   const Workspace work;
   work.write("k.c", c_kernel("k"));
   work.make(sound);

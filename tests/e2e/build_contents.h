@@ -5,9 +5,9 @@
 #include <map>
 #include <string>
 
-#include "generator/listings/outputs_json.h"
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "generator/graph/outputs_json.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 #include "tests/support/workspace.h"
 
 namespace kgen::test {

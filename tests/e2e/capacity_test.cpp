@@ -95,7 +95,7 @@ targets:
   CHECK(most_steps_at_once(space, ninja) == 5);
 }
 
-TEST_CASE("a kernel over its limits fails every build until it is mended") {
+TEST_CASE("a kernel over its limits fails every build until it is fixed") {
   const Workspace space;
   const auto write_kernel = [&](int floats) {
     space.write("k.cl", fmt::format("kernel void hungry(global float* out, int at) {{\n"

@@ -4,8 +4,8 @@
 #include <sstream>
 
 #include "generator/project/description.h"
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 #include "tests/support/workspace.h"
 
 namespace kgen::test {

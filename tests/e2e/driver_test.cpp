@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "generator/listings/outputs_json.h"
-#include "rules/system/paths.h"
+#include "generator/graph/outputs_json.h"
+#include "rules/base/paths.h"
 #include "tests/e2e/build_contents.h"
 #include "tests/e2e/device_sources.h"
 #include "tests/e2e/shortcuts.h"

@@ -5,7 +5,7 @@
 
 #include <utility>
 
-#include "rules/system/files.h"
+#include "rules/base/files.h"
 #include "tests/e2e/build_contents.h"
 #include "tests/e2e/random_project.h"
 

@@ -1,9 +1,9 @@
 // Flags of real builds mean in every pipeline what they mean to the plain clang command.
 #include <fmt/format.h>
 
-#include "generator/listings/outputs_json.h"
-#include "rules/code_object.h"
-#include "rules/elf.h"
+#include "generator/graph/outputs_json.h"
+#include "rules/amdgpu/code_object.h"
+#include "rules/amdgpu/elf.h"
 #include "tests/e2e/build_contents.h"
 #include "tests/e2e/shortcuts.h"
 

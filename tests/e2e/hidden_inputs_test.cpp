@@ -1,7 +1,7 @@
 // Inputs that no depfile lists, and ones that are replaced by older files.
 #include <fmt/format.h>
 
-#include "rules/system/files.h"
+#include "rules/base/files.h"
 #include "tests/e2e/build_contents.h"
 #include "tests/e2e/toolchain_trees.h"
 

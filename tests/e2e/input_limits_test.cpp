@@ -3,7 +3,7 @@
 
 #include "generator/project/bounds.h"
 #include "generator/yaml/limits.h"
-#include "rules/system/files.h"
+#include "rules/base/files.h"
 #include "tests/support/workspace.h"
 
 namespace kgen::test {

@@ -40,7 +40,7 @@ Strings check_join_equals_whole(const Workspace& space, const Strings& options =
   for (const std::string& step : steps) {
     const bool is_for_device = contains(step, " gfx") && !contains(step, " host ");
     const bool is_cheap =
-        has(Strings{"TAKE", "UNBUNDLE", "SECTION", "BUNDLE"}, split(step, " ")[0]);
+        has(Strings{"IMPORT", "UNBUNDLE", "SECTION", "BUNDLE"}, split(step, " ")[0]);
     CHECK_MESSAGE((!is_for_device || is_cheap), step);
   }
   Strings whole{"-B", "whole"};
@@ -109,9 +109,8 @@ targets:
   space.write("library.c", "int helper(void) { return 2; }\n");
   space.write("k.c", "#include <value.h>\nint helper(void);\n" + c_kernel("k", "VALUE + helper()"));
   space.write("plain.c", c_kernel("plain"));
-  CHECK(
-      starting_with(check_join_equals_whole(space, {"--variant", "paged"}), "TAKE gfx906").size() ==
-      1);
+  CHECK(starting_with(check_join_equals_whole(space, {"--variant", "paged"}), "IMPORT gfx906")
+            .size() == 1);
   CHECK(space.bundle_ids("out/collected.hipfb") ==
         Strings{"gfx10-3-generic", "gfx906:xnack+", "gfx90a:xnack+"});
 
@@ -130,7 +129,7 @@ targets:
   for (const std::string name : {"a", "b"}) {
     space.write(name + ".hip", "#include \"common.h\"\n" + hip_kernel(name, "VALUE"));
   }
-  CHECK(starting_with(check_join_equals_whole(space), "TAKE").size() == 6);
+  CHECK(starting_with(check_join_equals_whole(space), "IMPORT").size() == 6);
   CHECK(space.kernels(space.unbundle("out/apart.o", "gfx906")) == Strings{"a"});
 
   // The jobs read this through a precompiled header.

@@ -12,7 +12,7 @@ namespace {
 void recall_all(const Workspace& space) {
   space.build({"-t", "clean"});
   for (const std::string& step : space.build()) {
-    CHECK_MESSAGE((step.starts_with("RECALL") || step.starts_with("DELIVER")), step);
+    CHECK_MESSAGE((step.starts_with("LOOKUP") || step.starts_with("MATERIALIZE")), step);
   }
 }
 

@@ -1,8 +1,8 @@
 // Any path that Ninja can express works, and users' text stays text.
 #include <fmt/format.h>
 
-#include "generator/listings/outputs_json.h"
-#include "rules/system/files.h"
+#include "generator/graph/outputs_json.h"
+#include "rules/base/files.h"
 #include "tests/e2e/build_contents.h"
 #include "tests/e2e/toolchain_trees.h"
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "rules/system/process.h"
+#include "rules/base/process.h"
 
 namespace kgen::test {
 

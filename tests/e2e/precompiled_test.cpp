@@ -204,7 +204,7 @@ targets:
 }
 
 TEST_CASE(
-    "an error in a precompiled header reads as without one, and its mend brings the header back") {
+    "an error in a precompiled header reads as without one, and its fix brings the header back") {
   const Workspace space;
   space.write("common.h", header("constexpr int size = 1;"));
   space.write("k.hip", "#include \"common.h\"\n" + hip_kernel("k", "size"));

@@ -1,7 +1,7 @@
 // The files of a random project. Every header that a source reads shows in its kernel's bytes.
 #include <fmt/format.h>
 
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
 #include "tests/e2e/build_contents.h"
 #include "tests/e2e/random_project.h"
 

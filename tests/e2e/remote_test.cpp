@@ -1,7 +1,7 @@
 // --remote, with the real recc and a buildbox-casd that runs the actions itself.
 #include <fmt/format.h>
 
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
 #include "tests/e2e/servers.h"
 
 namespace kgen::test {

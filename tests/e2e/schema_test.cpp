@@ -1,7 +1,7 @@
 // The JSON Schema under a real validator, and the reference page.
 #include <fmt/format.h>
 
-#include "rules/system/files.h"
+#include "rules/base/files.h"
 #include "tests/support/workspace.h"
 
 namespace kgen::test {

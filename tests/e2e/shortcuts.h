@@ -1,10 +1,10 @@
 // Which shortcuts a build took, and whether it still has the code of the plain clang command.
 #pragma once
 
-#include "generator/build_dir/stored_inputs.h"
+#include "generator/build_dir/record.h"
+#include "generator/deps/stored_inputs.h"
 #include "generator/pch/facts.h"
-#include "generator/state/record.h"
-#include "rules/system/files.h"
+#include "rules/base/files.h"
 #include "tests/support/workspace.h"
 
 namespace kgen::test {

@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <fstream>
 
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
-#include "rules/toolchain/survey.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
+#include "rules/toolchain/probe_log.h"
 #include "tests/e2e/toolchain_trees.h"
 
 namespace kgen::test {
@@ -131,14 +131,14 @@ TEST_CASE("versioned folders come newest first, and a repointed link is noticed"
   tree.write("opt/rocm-6.9.0/tool", "");
   tree.link("opt/rocm-6.10.0/tool", "../rocm-6.9.0/tool");
   tree.link("links/rocm", "../opt/rocm-6.9.0");
-  Survey survey;
-  CHECK(survey.matches(tree.path("opt"), "rocm-[0-9]*") ==
+  ProbeLog log;
+  CHECK(log.matches(tree.path("opt"), "rocm-[0-9]*") ==
         Strings{tree.path("opt/rocm-6.10.0"), tree.path("opt/rocm-6.9.0")});
-  survey.observe(tree.path("links/rocm"));
-  CHECK(std::ranges::all_of(survey.observations(), still_holds));
+  log.observe(tree.path("links/rocm"));
+  CHECK(std::ranges::all_of(log.observations(), still_holds));
 
   tree.link("links/rocm", "../opt/rocm-6.10.0");
-  CHECK_FALSE(std::ranges::all_of(survey.observations(), still_holds));
+  CHECK_FALSE(std::ranges::all_of(log.observations(), still_holds));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // The toolchain is tried with the flags by which the project chooses parts of it.
 #include <fmt/format.h>
 
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
 #include "rules/toolchain/project_flags.h"
 #include "tests/e2e/toolchain_trees.h"
 #include "tests/support/workspace.h"

@@ -1,7 +1,7 @@
-// Parts that do not fit are mended or explained, and bad options are refused.
+// Parts that do not fit are fixed or explained, and bad options are refused.
 #include <doctest/doctest.h>
 
-#include "rules/system/failure.h"
+#include "rules/base/failure.h"
 #include "tests/e2e/toolchain_trees.h"
 
 namespace kgen::test {

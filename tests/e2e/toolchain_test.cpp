@@ -1,14 +1,14 @@
 // Each layout of ROCm and LLVM is found, and the flags that come back really compile.
 #include <doctest/doctest.h>
 
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 #include "tests/e2e/toolchain_trees.h"
 
 namespace kgen::test {
 namespace {
 
-TEST_CASE("a bare request takes the newest distribution LLVM that needs no mend") {
+TEST_CASE("a bare request takes the newest distribution LLVM that needs no fix") {
   const SdkTree tree;
   const Toolchain found = find_toolchain({});
   CHECK(found.llvm_root == llvm_folder(19));
@@ -113,7 +113,7 @@ TEST_CASE("Spack, where each part has a prefix of its own and a variable names i
   CHECK(find_toolchain({.rocm_path = tree.path("other")}).llvm_root == tree.path("other/llvm"));
 }
 
-TEST_CASE("Debian: an LLVM without lld or in need of a mend loses to an older one") {
+TEST_CASE("Debian: an LLVM without lld or in need of a fix loses to an older one") {
   const SdkTree tree;
   for (const int version : {16, 19, 22}) {
     tree.add_llvm("usr/lib/llvm-" + std::to_string(version), version);

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 #include "tests/support/places.h"
 
 namespace kgen::test {

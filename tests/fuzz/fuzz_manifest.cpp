@@ -5,8 +5,8 @@
 #include <filesystem>
 
 #include "generator/yaml/node.h"
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 #include "tests/support/dry_run.h"
 
 namespace kgen::test {

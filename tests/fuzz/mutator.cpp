@@ -4,7 +4,7 @@
 #include <random>
 
 #include "generator/project/keys.h"
-#include "rules/system/text.h"
+#include "rules/base/text.h"
 
 extern "C" size_t LLVMFuzzerMutate(char* data, size_t size, size_t most);
 

@@ -3,8 +3,8 @@
 #include "generator/ninja/manifest.h"
 #include "generator/ninja/syntax.h"
 #include "generator/plan/plan.h"
-#include "rules/flags.h"
-#include "rules/system/paths.h"
+#include "rules/base/paths.h"
+#include "rules/tools/flags.h"
 
 namespace kgen::test {
 

@@ -9,8 +9,8 @@
 #include <fstream>
 #include <thread>
 
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 
 namespace kgen::test {
 namespace fs = std::filesystem;

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "rules/system/process.h"
+#include "rules/base/process.h"
 
 namespace kgen::test {
 

@@ -10,9 +10,9 @@
 
 #include <csignal>
 
-#include "rules/system/descriptor.h"
-#include "rules/system/files.h"
-#include "rules/system/paths.h"
+#include "rules/base/descriptor.h"
+#include "rules/base/files.h"
+#include "rules/base/paths.h"
 
 namespace kgen::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "rules/system/text.h"
+#include "rules/base/text.h"
 
 namespace kgen::test {
 

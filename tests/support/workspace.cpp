@@ -4,9 +4,9 @@
 
 #include <filesystem>
 
-#include "generator/listings/outputs_json.h"
-#include "rules/elf.h"
-#include "rules/system/hash.h"
+#include "generator/graph/outputs_json.h"
+#include "rules/amdgpu/elf.h"
+#include "rules/base/hash.h"
 
 namespace kgen::test {
 namespace {

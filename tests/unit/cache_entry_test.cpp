@@ -1,4 +1,4 @@
-#include "generator/actions/cache_entry.h"
+#include "generator/cache/cache_entry.h"
 
 #include <doctest/doctest.h>
 

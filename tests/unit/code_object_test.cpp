@@ -1,15 +1,15 @@
 // Reading ELF files and code objects that clang made, and holding them to limits.
-#include "rules/code_object.h"
+#include "rules/amdgpu/code_object.h"
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
 #include <cstring>
 
-#include "generator/actions/limits.h"
-#include "rules/elf.h"
-#include "rules/system/failure.h"
-#include "rules/system/files.h"
+#include "rules/amdgpu/elf.h"
+#include "rules/amdgpu/limits.h"
+#include "rules/base/failure.h"
+#include "rules/base/files.h"
 #include "tests/support/device_code.h"
 
 using namespace kgen;

@@ -1,4 +1,4 @@
-#include "generator/state/depfile.h"
+#include "generator/build_dir/depfile.h"
 
 #include "tests/support/workspace.h"
 

@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "generator/embed/c_text.h"
-#include "rules/generic_targets.h"
-#include "rules/system/failure.h"
-#include "rules/system/hash.h"
+#include "rules/amdgpu/generic_targets.h"
+#include "rules/base/failure.h"
+#include "rules/base/hash.h"
 #include "tests/support/folder.h"
 #include "tests/support/places.h"
 

@@ -6,11 +6,11 @@
 
 #include <functional>
 
+#include "rules/base/paths.h"
 #include "rules/llvm_build/cache_file.h"
 #include "rules/llvm_build/check.h"
 #include "rules/llvm_build/commands.h"
 #include "rules/llvm_build/inputs.h"
-#include "rules/system/paths.h"
 #include "tests/support/folder.h"
 
 namespace kgen {

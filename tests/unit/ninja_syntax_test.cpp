@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "generator/ninja/syntax.h"
-#include "rules/system/failure.h"
+#include "rules/base/failure.h"
 
 namespace kgen::ninja {
 

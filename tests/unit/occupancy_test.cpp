@@ -1,5 +1,5 @@
 // Occupancy agrees with the figure that clang gives in its remarks.
-#include "rules/occupancy.h"
+#include "rules/amdgpu/occupancy.h"
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>

@@ -71,7 +71,7 @@ TEST_CASE("what follows from an error is not reported") {
 
 TEST_CASE("an error that a matrix repeats ends the run before long") {
   Diagnostics diagnostics;
-  const auto repeat = [&] { diagnostics.error({}, "again", "mend it"); };
+  const auto repeat = [&] { diagnostics.error({}, "again", "fix it"); };
   for (size_t count = 1; count < limits::faults; ++count) repeat();
   CHECK(diagnostics.all().size() == 1);
   CHECK_THROWS_AS(repeat(), Reported);

@@ -5,7 +5,7 @@
 
 #include "generator/report/render.h"
 #include "generator/report/report_json.h"
-#include "rules/system/failure.h"
+#include "rules/base/failure.h"
 #include "tests/support/device_code.h"
 
 using namespace kgen;

@@ -1,4 +1,4 @@
-// Project files as people save and type them: the same manifest, or a message with the mend.
+// Project files as people save and type them: the same manifest, or a message with the fix.
 #include "tests/unit/sample_project.h"
 
 namespace kgen::test {

@@ -1,8 +1,8 @@
-#include "rules/target_id.h"
+#include "rules/amdgpu/target_id.h"
 
 #include <doctest/doctest.h>
 
-#include "rules/system/failure.h"
+#include "rules/base/failure.h"
 
 namespace kgen {
 

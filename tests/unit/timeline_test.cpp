@@ -1,8 +1,8 @@
 // Finding the last build in Ninja's log.
 #include "generator/report/timeline.h"
 
-#include "rules/system/failure.h"
-#include "rules/system/files.h"
+#include "rules/base/failure.h"
+#include "rules/base/files.h"
 #include "tests/support/workspace.h"
 
 namespace kgen::test {

@@ -3,7 +3,7 @@
 
 #include "generator/yaml/limits.h"
 #include "generator/yaml/node.h"
-#include "rules/system/failure.h"
+#include "rules/base/failure.h"
 #include "tests/support/folder.h"
 
 namespace kgen {
@@ -41,9 +41,9 @@ std::string read(std::string_view text) {
   return join(errors, "\n");
 }
 
-void refused(std::string_view text, std::string_view start, std::string_view mend) {
+void refused(std::string_view text, std::string_view start, std::string_view fix) {
   const std::string result = read(text).substr(0, 1000);
-  CHECK_MESSAGE((result.starts_with(start) && contains(result, mend)), text.substr(0, 80), " gave ",
+  CHECK_MESSAGE((result.starts_with(start) && contains(result, fix)), text.substr(0, 80), " gave ",
                 result);
 }
 
@@ -153,7 +153,7 @@ TEST_CASE("tabs as indentation are named") {
   CHECK(read("a:\tb\n\t\nc: |\n  \td\n") == "{a=b c='\td\n'}");
 }
 
-TEST_CASE("patterns and placeholders that are YAML's own syntax get their mend") {
+TEST_CASE("patterns and placeholders that are YAML's own syntax get their fix") {
   refused("a: [!gfx90a, b]", "k:1:5 YAML reads '!gfx90a' as a tag", "skip_archs");
   refused("a: !gfx90a:xnack+\n", "k:1:4 YAML reads '!gfx90a:xnack+' as a tag", "skip_archs");
   refused("a: [!gfx9*]", "k:1:5 YAML reads '!gfx9*' as a tag", "skip_archs");

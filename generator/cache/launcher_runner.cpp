@@ -1,0 +1,106 @@
+#include "generator/cache/launcher_runner.h"
+
+#include <set>
+#include <utility>
+
+#include "generator/exec/header_reads.h"
+#include "generator/exec/remote_exec.h"
+#include "generator/exec/tools.h"
+#include "rules/base/paths.h"
+#include "rules/toolchain/find.h"
+
+namespace kgen {
+namespace {
+
+// The same compile in words that the caches accept and can preprocess with.
+Strings cacheable(const Strings& command, const std::string& source, const std::string& depfile) {
+  Strings words = command;
+  const auto stop = std::ranges::search(words, Strings{"-S", "-Xclang", "-emit-obj"});
+  if (!stop.empty()) {
+    words.insert(words.erase(stop.begin(), stop.end()), {"-c", "-fhip-emit-relocatable"});
+  }
+  // A cache keeps only the depfile that -MF names, and clang 22 writes only the other.
+  // Where both name a target, ccache takes the first for a file.
+  append(words, {"-MD", "-MF", depfile, "-MQ", source});
+  append(words, header_list_flags(depfile));
+  Strings joined;
+  for (size_t index = 0; index < words.size(); ++index) {
+    // sccache gives up on most of what follows a separate -Xclang.
+    const bool takes_next = words[index] == "-Xclang" && index + 1 < words.size();
+    joined.push_back(takes_next ? "-Xclang=" + words[++index] : words[index]);
+  }
+  return joined;
+}
+
+// Clang lists in `job_log` the jobs that it runs, and a cache that hits runs none.
+ProcessResult call(StepRun& step, const Strings& command, Hash key, const std::string& job_log) {
+  Strings words = step.options("through");
+  append(words, command);
+  // Clang ignores it and the caches hash it.
+  words.push_back("-frandom-seed=" + to_hex(key));
+  Strings environment = launcher_environment();
+  if (step.option("logs-jobs") == "true") {
+    append(environment, {"CC_PRINT_OPTIONS=1", "CC_PRINT_OPTIONS_FILE=" + job_log});
+  }
+  ProcessResult result = join(words, " ").size() > longest_tool_command
+                             ? run_locally(step, command, environment)
+                             : run_process(words, {.environment = environment});
+  if (!result.ok()) report_or_throw(step, result);
+  return result;
+}
+
+// The toolchain always has a few that lose the search, and each would cost every hit a second call.
+void add_shadowing_headers(const StepRun& step, std::set<std::string>& headers) {
+  InputChecker checker;
+  for (const InputManifest& manifest : step.own_inputs(checker)) {
+    for (const std::string& path : manifest.found.unread) {
+      if (!step.layout.is_system(real_path(path)) && !has(step.project_reads(), path))
+        headers.insert(path);
+    }
+    if (manifest.found.trees != 0) headers.insert(to_hex(manifest.found.trees));
+  }
+}
+
+}  // namespace
+
+Strings launcher_environment() {
+  Strings environment = toolchain_environment();
+  // Commands name no folder of the checkout, so there is nothing to rewrite or to tell apart.
+  append(environment,
+         {"CCACHE_SLOPPINESS=", "CCACHE_IGNOREOPTIONS=", "CCACHE_BASEDIR=", "CCACHE_HASHDIR",
+          "CCACHE_NOHASHDIR=1", "CCACHE_HARDLINK", "CCACHE_NOHARDLINK=1"});
+  // The tools speak one language, and ccache would tell locales apart.
+  append(environment, {"LANG", "LC_ALL", "LC_CTYPE", "LC_MESSAGES"});
+  // The depfile of a single pass is complete, and unlike preprocessed text it covers every byte.
+  append(environment, {"CCACHE_NODEPEND", "CCACHE_DEPEND=1"});
+  return environment;
+}
+
+void compile_through_launcher(StepRun& step, const Strings& command) {
+  const std::string depfile = step.scratch(".d");
+  const Strings words = cacheable(command, step.inputs.at(0), depfile);
+  Strings unseen = named_files(step, step.command);
+  append(unseen, step.also_reads());
+  unseen.push_back(step.inputs.at(0));
+  step.note_read(step.inputs[0]);
+  // One that a later call has read stays, or the key would be that of the first call again.
+  std::set<std::string> shadowing_headers;
+  // Only the list of headers tells what else the key must cover, so a hit may take more calls.
+  for (Hash key = content_key(step, unseen);;) {
+    const std::string job_log = step.scratch(".jobs");
+    const ProcessResult result = call(step, words, key, job_log);
+    note_headers(step, depfile);
+    const auto known = std::ssize(step.project_reads());
+    note_assembler_files(step);
+    if (contains(try_read_file(job_log).value_or(""), step.temporary() + "\"")) {
+      return report_or_throw(step, result);
+    }
+    unseen.insert(unseen.end(), step.project_reads().begin() + known, step.project_reads().end());
+    add_shadowing_headers(step, shadowing_headers);
+    const Hash full_key = hash_of(Strings(shadowing_headers.begin(), shadowing_headers.end()),
+                                  content_key(step, unseen));
+    if (std::exchange(key, full_key) == full_key) return report_or_throw(step, result);
+  }
+}
+
+}  // namespace kgen

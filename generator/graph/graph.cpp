@@ -1,0 +1,51 @@
+#include "generator/graph/graph.h"
+
+namespace kgen {
+
+const CacheRole& cache_role_of(const Step& step) {
+  static const CacheRole none;
+  return step.cache_role != nullptr ? *step.cache_role : none;
+}
+
+Strings command_of(const Recipe& recipe, const Step& step) {
+  Strings command;
+  for (const Argument& argument : recipe.command) {
+    switch (argument.slot) {
+      case Slot::none:
+        command.push_back(argument.text);
+        break;
+      case Slot::inputs:
+        for (const std::string& input : step.inputs) command.push_back(argument.text + input);
+        break;
+      case Slot::output:
+        command.push_back(argument.text + step.output);
+        break;
+      case Slot::target_id:
+        command.push_back(argument.text + step.arch->text);
+        break;
+      case Slot::chip:
+        command.push_back(argument.text + step.arch->id.chip);
+        break;
+      case Slot::cuid:
+        command.push_back(argument.text + to_hex(step.cuid));
+    }
+  }
+  return command;
+}
+
+void append_subject(std::string& text, const Step& step) {
+  const bool is_host = step.compilation != nullptr
+                           ? step.compilation->options.for_host
+                           : step.arch == nullptr && step.rule->recipe.action == "precompile";
+  if (is_host) text += "host ";
+  if (step.arch != nullptr) text.append(step.arch->text).append(" ");
+  text += step.label;
+}
+
+std::string step_name(const Step& step) {
+  std::string name(step.rule->recipe.title);
+  append_subject(name.append(" "), step);
+  return name;
+}
+
+}  // namespace kgen

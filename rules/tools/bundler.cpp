@@ -1,0 +1,69 @@
+#include "rules/tools/bundler.h"
+
+#include <fmt/format.h>
+
+#include "rules/base/failure.h"
+#include "rules/base/process.h"
+
+namespace kgen {
+namespace {
+
+std::string device_entry(std::string_view id, std::string_view kind = "hipv4") {
+  if (id == spirv_chip) return fmt::format("hip-spirv64-amd-amdhsa--{}", id);
+  return fmt::format("{}-{}--{}", kind, device_triple, id);
+}
+
+}  // namespace
+
+bool compresses(const PlainCall& call) {
+  return has(call.bundler, "-compress") || has(call.bundler, "--compress");
+}
+
+Recipe bundle(const Toolchain& toolchain, const Strings& ids, const PlainCall& call) {
+  // The runtime expects an empty host entry, and the bundler crashes without one.
+  std::string entries = fmt::format("--targets=host-{}-unknown-linux-gnu", call.host_cpu);
+  for (const std::string& id : ids) entries.append(",").append(device_entry(id, call.entry_kind));
+  Recipe recipe = recipe_for(Tool::bundler, "BUNDLE", toolchain);
+  recipe.action = "bundle";
+  recipe.options.emplace_back("input-flag=--input=");
+  if (compresses(call) && !toolchain.hip.problem) {
+    recipe.options.emplace_back(toolchain.hip.version[0] < 7 ? "newest-format=2"
+                                                             : "newest-format=3");
+  }
+  recipe.add({"--type=o", entries}).add(call.bundler);
+  return recipe.add("--output=", Slot::output).add({"--input=/dev/null"}).reads_inputs();
+}
+
+Recipe unbundle(const Toolchain& toolchain) {
+  Recipe recipe = recipe_for(Tool::bundler, "UNBUNDLE", toolchain);
+  recipe.action = "code-object";
+  recipe.add({"--type=o", "--unbundle"}).add("--targets=" + device_entry(""), Slot::target_id);
+  return recipe.add("--input=", Slot::inputs).add("--output=", Slot::output);
+}
+
+std::vector<TargetId> list_bundle(const Toolchain& toolchain, const std::string& path) {
+  const ProcessResult result =
+      run_process({toolchain.path(Tool::bundler), "--type=o", "--list", "--input=" + path});
+  std::vector<TargetId> ids;
+  for (const std::string& line : split(result.output, "\n")) {
+    const size_t chip = line.ends_with(spirv_chip) ? line.rfind('-') : line.find("-gfx");
+    if (chip != std::string::npos && result.ok()) {
+      ids.push_back(TargetId::parse(line.substr(chip + 1)));
+    }
+  }
+  if (!ids.empty()) return ids;
+  throw Failure(fmt::format("the bundler finds no device code in this file{}{}",
+                            result.ok() ? "" : ": ", result.ok() ? "" : trim(result.output)),
+                "a compressed bundle needs an LLVM at least as new as the one that wrote it");
+}
+
+std::string read_bundle_entry(const Toolchain& toolchain, const std::string& path,
+                              const TargetId& id) {
+  const ProcessResult result =
+      run_process({toolchain.path(Tool::bundler), "--type=o", "--unbundle",
+                   "--targets=" + device_entry(id.text()), "--input=" + path, "--output=-"});
+  if (result.ok()) return result.output;
+  throw Failure(fmt::format("cannot unbundle {}: {}", id.text(), trim(result.output)));
+}
+
+}  // namespace kgen

@@ -1,0 +1,19 @@
+#include "rules/tools/llvm_link.h"
+
+namespace kgen {
+
+Recipe link_bitcode(const Toolchain& toolchain) {
+  return recipe_for(Tool::llvm_link, "LLVM-LINK", toolchain).reads_inputs().writes_output();
+}
+
+Recipe link_needed_bitcode(const Toolchain& toolchain) {
+  return link_bitcode(toolchain).add({"--only-needed", "--internalize"});
+}
+
+Recipe anchor_kernels(const Toolchain& toolchain) {
+  Recipe recipe = recipe_for(Tool::llvm_link, "KERNELS", toolchain);
+  recipe.action = "anchor-kernels";
+  return recipe.add({"-S"}).reads_inputs().writes_output();
+}
+
+}  // namespace kgen
