@@ -52,22 +52,40 @@ endif()
 set(kgen_common_headers <algorithm> <array> <map> <optional> <set> <span> <string> <string_view>
   <unordered_map> <vector> <fmt/format.h>)
 
-file(GLOB_RECURSE kgen_sources CONFIGURE_DEPENDS rules/*.cpp generator/*.cpp)
-list(FILTER kgen_sources EXCLUDE REGEX "/generator/(cli/main|link/fmt)\\.cpp$")
-add_library(kgen_core STATIC ${kgen_sources})
-target_include_directories(kgen_core PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_definitions(kgen_core PRIVATE KGEN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(kgen_core
-  PUBLIC ${kgen_fmt} nlohmann_json::nlohmann_json
-  PRIVATE ${kgen_libraries} CLI11::CLI11)
-target_precompile_headers(kgen_core PRIVATE ${kgen_common_headers})
 set(kgen_warnings -Wall -Wextra -Wconversion -Wno-missing-field-initializers
   $<$<BOOL:${KGEN_WERROR}>:-Werror>)
 # GCC 12 reports overlapping copies in `"text" + std::string()` that are not there.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   list(APPEND kgen_warnings -Wno-restrict)
 endif()
-target_compile_options(kgen_core PRIVATE ${kgen_warnings})
+
+# One library for each folder. A file may include only from its own folder and those before it.
+set(kgen_layers
+  rules/base rules/amdgpu rules/toolchain rules/tools rules/llvm_build
+  generator/yaml generator/embed generator/build_dir generator/deps generator/project
+  generator/graph generator/ninja generator/exec generator/pch generator/cache generator/ci
+  generator/plan generator/actions generator/report generator/adopt generator/cli)
+set(below ${kgen_fmt} nlohmann_json::nlohmann_json CLI11::CLI11 ${kgen_libraries})
+foreach(folder IN LISTS kgen_layers)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/generator/cli/main\\.cpp$")
+  if(NOT sources)
+    continue()
+  endif()
+  get_filename_component(name ${folder} NAME)
+  add_library(kgen_${name} STATIC ${sources})
+  target_include_directories(kgen_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(kgen_${name} PRIVATE KGEN_VERSION="${PROJECT_VERSION}")
+  target_compile_options(kgen_${name} PRIVATE ${kgen_warnings})
+  target_link_libraries(kgen_${name} PUBLIC ${below})
+  if(name STREQUAL base)
+    target_precompile_headers(kgen_base PRIVATE ${kgen_common_headers})
+  else()
+    target_precompile_headers(kgen_${name} REUSE_FROM kgen_base)
+  endif()
+  set(below kgen_${name})
+endforeach()
+add_library(kgen_core ALIAS kgen_cli)
 
 add_executable(kgen generator/cli/main.cpp)
 target_link_libraries(kgen PRIVATE kgen_core)

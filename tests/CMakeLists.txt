@@ -37,6 +37,9 @@ add_library(stand_in_runtime STATIC field/stand_in_runtime.cpp)
 target_compile_options(stand_in_runtime PRIVATE -O0)
 add_dependencies(e2e_tests stand_in_runtime)
 
+add_test(NAME includes
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-includes ${PROJECT_SOURCE_DIR} ${kgen_layers})
+
 add_test(NAME hazards COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/hazards/run
   --kgen $<TARGET_FILE:kgen> --sdk ${KGEN_TEST_SDK} --count 40 -j 1)
 set_tests_properties(hazards PROPERTIES

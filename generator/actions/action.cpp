@@ -2,55 +2,74 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+#include <memory>
+
+#include "generator/cache/cache_unit.h"
 #include "generator/cache/cached_step.h"
+#include "generator/cache/launcher_runner.h"
+#include "generator/ci/import_part.h"
+#include "generator/exec/remote_exec.h"
 #include "generator/exec/tools.h"
 #include "generator/exec/unchanged.h"
 #include "generator/ninja/syntax.h"
-#include "generator/pch/facts.h"
+#include "generator/pch/precompile.h"
 #include "rules/base/failure.h"
 #include "rules/base/files.h"
 
 namespace kgen {
 namespace {
 
-void run_tool(StepRun& step) {
-  run_recipe(step);
+void run_tool(StepRun& step, const ToolSpec& /*spec*/) {
+  step.runner->run_tool(step);
   step.commit();
 }
 
-void run_copy(StepRun& step) { step.commit(read_file(step.inputs.at(0))); }
+void run_copy(StepRun& step, const CopySpec& /*spec*/) {
+  step.commit(read_file(step.inputs.at(0)));
+}
+
+// `always` is for an action that answers to more than its recorded inputs.
+enum class Runs : std::uint8_t { on_change, always };
 
 struct Action {
   std::string_view name;
-  void (*run)(StepRun&);
+  std::function<void(StepRun&)> run;
+  Runs runs;
 };
 
-constexpr auto actions = std::to_array<Action>({{"tool", run_tool},
-                                                {"copy", run_copy},
-                                                {"embed", run_embed},
-                                                {"compile", run_compile},
-                                                {"back-end", run_back_end},
-                                                {"precompile", run_precompile},
-                                                {"generate-code", run_generate_code},
-                                                {"bundle", run_bundle},
-                                                {"link", run_link},
-                                                {"code-object", run_code_object},
-                                                {"section", run_section},
-                                                {"anchor-kernels", run_anchor_kernels},
-                                                {"fat-binary", run_fat_binary},
-                                                {"fat-binary-stub", run_fat_binary_stub},
-                                                {"command", run_command},
-                                                {"keep-uncalled", run_keep_uncalled},
-                                                {"cache-lookup", run_cache_lookup},
-                                                {"materialize", run_materialize},
-                                                {"import-part", run_import_part},
-                                                {"llvm-build", run_llvm_build}});
+template <typename Spec>
+Action action(void (*run)(StepRun&, const Spec&), Runs runs = Runs::on_change) {
+  return {Spec::action, [run](StepRun& step) { run(step, read_fields<Spec>(step.spec)); }, runs};
+}
 
-// A command may read more than it declares, and the others answer to more than their inputs.
-bool depends_only_on_inputs(std::string_view action, const StepRun& step) {
-  if (action == "precompile") return is_file(PrecompiledFacts::file_for(step.output));
-  return !has(Strings{"command", "llvm-build", "cache-lookup", "materialize", "import-part"},
-              action);
+std::vector<Action> all_actions() {
+  return {action(run_tool),
+          action(run_copy),
+          action(run_compile),
+          action(run_back_end),
+          action(run_codegen),
+          action(run_bundle),
+          action(run_link),
+          action(run_code_object),
+          action(run_section),
+          action(run_anchor_kernels),
+          action(run_fat_binary),
+          action(run_fat_binary_stub),
+          action(run_command, Runs::always),
+          action(run_embed),
+          action(run_keep_uncalled),
+          action(run_llvm_build, Runs::always),
+          action(run_precompile, Runs::always),
+          action(run_cache_lookup, Runs::always),
+          action(run_materialize, Runs::always),
+          action(run_import_part, Runs::always)};
+}
+
+std::unique_ptr<Runner> runner_for(Route route) {
+  if (route == Route::launcher) return std::make_unique<LauncherRunner>();
+  if (route == Route::remote) return std::make_unique<RemoteRunner>();
+  return std::make_unique<LocalRunner>();
 }
 
 }  // namespace
@@ -59,15 +78,19 @@ int run_action(Strings arguments) {
   if (arguments.size() == 1 && arguments[0].starts_with('@')) {
     arguments = ninja::split_arguments(read_file(arguments[0].substr(1)));
   }
-  const auto* action =
+  const std::vector<Action> actions = all_actions();
+  const auto action =
       std::ranges::find(actions, arguments.empty() ? "" : arguments[0], &Action::name);
   if (action == actions.end() || !has(arguments, "--out")) {
     throw Failure("this is not a step of a build from this kgen", "run kgen again, then ninja");
   }
   try {
     StepRun step(arguments);
-    if (depends_only_on_inputs(action->name, step) && finish_if_unchanged(step)) return 0;
-    step.option("keep") == "true" ? run_cached(step, action->run) : action->run(step);
+    if (action->runs == Runs::on_change && finish_if_unchanged(step)) return 0;
+    const Route route = step.context.execution.route;
+    const std::unique_ptr<Runner> runner = runner_for(route);
+    step.runner = runner.get();
+    route == Route::cached ? run_cached(step, action->run) : action->run(step);
     return 0;
   } catch (const ToolFailed& failed) {
     return failed.status;

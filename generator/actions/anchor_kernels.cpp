@@ -7,8 +7,8 @@
 
 namespace kgen {
 
-void run_anchor_kernels(StepRun& step) {
-  run_recipe(step);
+void run_anchor_kernels(StepRun& step, const AnchorKernelsSpec& /*spec*/) {
+  step.runner->run_tool(step);
   std::string module;
   Strings uses;
   for (const std::string& line : split(read_file(step.temporary()), "\n")) {

@@ -8,14 +8,14 @@
 
 namespace kgen {
 
-void run_bundle(StepRun& step) {
-  const std::string newest = step.option("newest-format");
+void run_bundle(StepRun& step, const BundleSpec& spec) {
+  const std::string newest = spec.newest_format == 0 ? "" : std::to_string(spec.newest_format);
   report_or_throw(step, run_locally(step, tool_command(step),
                                     {"COMPRESSED_BUNDLE_FORMAT_VERSION" +
                                      (newest.empty() ? "" : "=" + newest)}));
   const std::string bytes = read_file(step.temporary());
   if (const std::optional<int> format = compressed_format_of(bytes); format && !newest.empty()) {
-    if (*format < oldest_readable_format || *format > parse_integer(newest)) {
+    if (*format < oldest_readable_format || *format > spec.newest_format) {
       throw Failure(
           fmt::format("this bundler compresses in format {}, which the HIP runtime does not read",
                       *format),

@@ -41,18 +41,18 @@ void set_times(const std::string& output, const std::optional<Written>& equal) {
   }
 }
 
-void run_and_check(StepRun& step, const Strings& outputs) {
+void run_and_check(StepRun& step, const Strings& outputs, const Strings& depfiles) {
   const ProcessResult result = run_process(step.command, {.capture = false});
   if (!result.ok()) throw ToolFailed(result.killed() ? 1 : result.status);
   step.note_read(step.command.at(0));
   Strings expected = outputs;
-  append(expected, step.options("depfile"));
+  append(expected, depfiles);
   for (const std::string& path : expected) {
     if (is_file(path) || is_folder(path)) continue;
     throw Failure(fmt::format("the command did not write the file '{}'", path),
                   "it runs in Ninja's folder: name its outputs as $(build_dir)/PATH in 'run'");
   }
-  for (const std::string& depfile : step.options("depfile")) {
+  for (const std::string& depfile : depfiles) {
     const std::string text = read_file(depfile);
     if (!trim(text).empty() && !has_depfile_rule(text)) {
       throw Failure(fmt::format("the depfile '{}' has no rule", depfile),
@@ -65,22 +65,24 @@ void run_and_check(StepRun& step, const Strings& outputs) {
 
 }  // namespace
 
-void run_command(StepRun& step) {
+void run_command(StepRun& step, const CommandSpec& spec) {
   // Ninja judges the step by its first output, so that one is removed first and gets its mtime
   // last.
   Strings outputs{step.output};
-  append(outputs, step.options("output"));
+  append(outputs, spec.more_outputs);
+  step.has_own_depfile = !spec.depfile.empty();
+  const Strings depfiles = step.has_own_depfile ? Strings{spec.depfile} : Strings();
   std::vector<std::optional<Written>> before;
   for (const std::string& path : outputs) {
     before.push_back(look_at(path));
     step.vacate(path);
     make_folders(std::string(parent_of(path)));
   }
-  for (const std::string& depfile : step.options("depfile")) {
+  for (const std::string& depfile : depfiles) {
     make_folders(std::string(parent_of(depfile)));
   }
   try {
-    run_and_check(step, outputs);
+    run_and_check(step, outputs, depfiles);
   } catch (...) {
     for (const std::string& path : outputs) {
       remove_output(path);
@@ -94,7 +96,7 @@ void run_command(StepRun& step) {
     step.record.output.content = content;
     set_times(outputs[index], is_same ? before[index] : std::nullopt);
   }
-  step.finish(step.options("output"));
+  step.finish(spec.more_outputs);
 }
 
 }  // namespace kgen

@@ -41,7 +41,7 @@ std::string text_of_bitcode(StepRun& step, const std::string& path) {
 
 }  // namespace
 
-void run_fat_binary(StepRun& step) {
+void run_fat_binary(StepRun& step, const FatBinarySpec& /*spec*/) {
   const std::string object = read_file(step.inputs.at(0));
   const ElfFile file(object);
   constexpr std::string_view name = ".hip_fatbin";
@@ -59,7 +59,7 @@ void run_fat_binary(StepRun& step) {
 }
 
 // Under `rdc`, each host object names the one bundle, and its handle, after its own source.
-void run_fat_binary_stub(StepRun& step) {
+void run_fat_binary_stub(StepRun& step, const FatBinaryStubSpec& spec) {
   std::set<std::string> undefined;
   for (const std::string& input : step.inputs) {
     const std::string object = read_file(input);
@@ -79,7 +79,7 @@ void run_fat_binary_stub(StepRun& step) {
       ".section .hip_fatbin,\"a\",%progbits\n.p2align 12\n{}.incbin {}\n"
       ".text\n",
       labels_for(undefined, "__hip_gpubin_handle"), labels_for(undefined, "__hip_fatbin"),
-      assembler_string(step.option("bundle")));
+      assembler_string(spec.bundle));
   // The first line keeps this file's name out of the object.
   step.commit(fmt::format("# 1 \"registration\"\n__asm__({});\n", assembler_string(assembly)));
 }

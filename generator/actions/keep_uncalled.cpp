@@ -4,10 +4,10 @@
 
 namespace kgen {
 
-void run_keep_uncalled(StepRun& step) {
+void run_keep_uncalled(StepRun& step, const KeepUncalledSpec& /*spec*/) {
   Strings to_text = tool_command(step);
   to_text.emplace_back("-S");
-  report_or_throw(step, run_llvm_tool(step, to_text));
+  report_or_throw(step, run_locally(step, to_text));
 
   std::string module;
   for (std::string& line : split(read_file(step.temporary()), "\n")) {
@@ -26,7 +26,7 @@ void run_keep_uncalled(StepRun& step) {
   const std::string text = step.scratch(".ll");
   write_file(text, module);
   report_or_throw(step,
-                  run_llvm_tool(step, {step.command.at(0), "-o", step.temporary(), "--", text}));
+                  run_locally(step, {step.command.at(0), "-o", step.temporary(), "--", text}));
   step.commit();
 }
 

@@ -11,15 +11,6 @@
 namespace kgen {
 namespace {
 
-void run_commands(const StepRun& step) {
-  auto first = step.command.begin();
-  for (const std::string& words : step.options("words")) {
-    const auto last = first + parse_integer(words).value_or(0);
-    if (!run_process({first, last}, {.capture = false}).ok()) throw ToolFailed(1);
-    first = last;
-  }
-}
-
 Strings files_under(const std::string& folder) {
   Strings files;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
@@ -30,17 +21,19 @@ Strings files_under(const std::string& folder) {
 
 }  // namespace
 
-void run_llvm_build(StepRun& step) {
+void run_llvm_build(StepRun& step, const LlvmBuildSpec& spec) {
   const FileTime started = present_time();
-  LlvmBuild build{.source = step.option("source"), .tests = !step.option("tests").empty()};
-  for (const std::string& folder : step.options("external")) {
+  LlvmBuild build{.source = spec.source, .tests = spec.has_tests};
+  for (const std::string& folder : spec.external_projects) {
     build.external_projects.emplace_back("", folder);
   }
-  const std::string installation = step.option("installs");
+  const std::string& installation = spec.installation;
 
   // A run that ends early leaves no claim that the folder is whole.
   remove_file(step.output);
-  run_commands(step);
+  for (const CmakeCall& call : spec.calls) {
+    if (!run_process(call.words, {.capture = false}).ok()) throw ToolFailed(1);
+  }
 
   // Far too many files to hash for a record, so they go into the depfile alone.
   const LlvmInputs inputs = llvm_inputs(build, step.layout.build_dir);
@@ -56,7 +49,7 @@ void run_llvm_build(StepRun& step) {
     for (const std::string& path : files_under(installation)) depfile.add(path);
   }
   step.commit(fmt::format("{}\n", started));
-  write_file(step.output + ".kgen-deps", depfile.text() + "\n");
+  write_file(step.output + std::string(depfile_suffix), depfile.text() + "\n");
 }
 
 }  // namespace kgen

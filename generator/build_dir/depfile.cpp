@@ -87,7 +87,7 @@ void DepfileWriter::add_word(std::string_view path) {
 }
 
 void DepfileWriter::add_link(const std::string& path) {
-  const std::string link = layout_.in_state("links/" + to_hex(hash_of(path)));
+  const std::string link = layout_.in_state(state::links, to_hex(hash_of(path)));
   link_to(layout_.absolute(path), layout_.absolute(link));
   add_word(link);
 }
@@ -103,6 +103,6 @@ void DepfileWriter::add_unaliased(const std::string& path) {
   add_link(path);
 }
 
-void DepfileWriter::keep_dirty() { add_word(layout_.in_state("changed-during-the-step")); }
+void DepfileWriter::keep_dirty() { add_word(layout_.in_state(state::changed_during_step)); }
 
 }  // namespace kgen

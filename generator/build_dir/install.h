@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "generator/graph/outputs_json.h"
+#include "generator/build_dir/output_list.h"
+#include "rules/base/text.h"
 
 namespace kgen {
 

@@ -9,8 +9,6 @@
 namespace kgen {
 namespace {
 
-constexpr std::string_view source_link = "source";
-
 Layout moved(Layout layout, std::string ninja_dir) {
   for (std::string* folder : {&layout.build_dir, &layout.source_dir}) {
     *folder = normal_path(join_path(ninja_dir, relative_path(*folder, layout.ninja_dir)));
@@ -25,13 +23,13 @@ std::string Layout::in_build(std::string_view path) const {
   return join_path(relative_path(build_dir, ninja_dir), path);
 }
 
-std::string Layout::in_state(std::string_view path) const {
-  return in_build(".kgen/").append(path);
+std::string Layout::in_state(StatePath path, std::string_view name) const {
+  return in_build(path.text).append(name);
 }
 
 std::string Layout::source_root() const {
   std::string root = relative_path(source_dir, ninja_dir);
-  return contains(root, "=") ? in_state(source_link) : root;
+  return contains(root, "=") ? in_state(state::source_link) : root;
 }
 
 std::string Layout::relative(const std::string& absolute_path) const {
@@ -42,8 +40,8 @@ std::string Layout::relative(const std::string& absolute_path) const {
 }
 
 std::string Layout::absolute(std::string_view path) const {
-  if (contains(path, ".kgen/") && is_inside(path, in_state(source_link))) {
-    return normal_path(source_dir + std::string(path.substr(in_state(source_link).size())));
+  if (contains(path, state::folder.text) && is_inside(path, in_state(state::source_link))) {
+    return normal_path(source_dir + std::string(path.substr(in_state(state::source_link).size())));
   }
   return normal_path(join_path(ninja_dir, path));
 }
@@ -67,15 +65,15 @@ bool Layout::holds_outputs(std::string_view absolute_path) const {
 void Layout::save() const {
   Strings fields{ninja_dir, build_dir, source_dir};
   append(fields, system_dirs);
-  write_if_changed(build_dir + "/.kgen/layout", join(fields, std::string_view("\0", 1)));
-  if (source_root() == in_state(source_link)) {
+  write_if_changed(state::layout.in(build_dir), join(fields, std::string_view("\0", 1)));
+  if (source_root() == in_state(state::source_link)) {
     link_to(source_dir, join_path(ninja_dir, source_root()));
   }
 }
 
 Layout Layout::load(const std::string& build_dir) {
   const Strings fields =
-      split(try_read_file(build_dir + "/.kgen/layout").value_or(""), std::string_view("\0", 1));
+      split(try_read_file(state::layout.in(build_dir)).value_or(""), std::string_view("\0", 1));
   if (fields.size() < 3) {
     throw Failure(fmt::format("kgen has generated no build in '{}'", build_dir),
                   "run kgen first, or name the build folder with -B");
@@ -96,7 +94,7 @@ Layout Layout::load_for_step(const std::string& build_dir) {
 }
 
 bool is_build_folder(const std::string& folder) {
-  return (is_folder(folder + "/.kgen") || is_file(folder + "/CMakeCache.txt")) &&
+  return (is_folder(state::folder.in(folder)) || is_file(folder + "/CMakeCache.txt")) &&
          !is_file(folder + "/kgen.yaml") && !is_file(folder + "/CMakeLists.txt");
 }
 

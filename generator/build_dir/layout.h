@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "generator/build_dir/state_paths.h"
 #include "rules/base/text.h"
 
 namespace kgen {
@@ -16,9 +17,9 @@ struct Layout {
   // The toolchain's header folders.
   Strings system_dirs;
 
-  // These give paths from `ninja_dir`, and take them from the build folder or its `.kgen`.
+  // These give paths from `ninja_dir`, and take them from the build folder.
   std::string in_build(std::string_view path) const;
-  std::string in_state(std::string_view path) const;
+  std::string in_state(StatePath path, std::string_view name = {}) const;
   // The project's folder, through a link when clang could not strip its name from `__FILE__`.
   std::string source_root() const;
 

@@ -12,7 +12,7 @@
 namespace kgen {
 namespace {
 
-std::string list_path(const Layout& layout) { return layout.build_dir + "/.kgen/outputs"; }
+std::string list_path(const Layout& layout) { return state::outputs.in(layout.build_dir); }
 
 std::unordered_set<std::string_view> lines_of(std::string_view text) {
   std::unordered_set<std::string_view> lines;
@@ -47,18 +47,18 @@ void Ownership::retire(std::string_view output) const {
   const auto record = Record::parse(try_read_file(record_file).value_or(""));
   if (record && !record->list_token.empty())
     remove_file(join_path(layout_.build_dir, record->list_token));
-  if (output.starts_with(".kgen/pch/")) {
+  if (state::precompiled.holds(output)) {
     // A step that a killed Ninja left behind may still be writing there.
     std::error_code ignored;
     std::filesystem::remove_all(parent_of(path), ignored);
-  } else if (output.starts_with(".kgen/")) {
+  } else if (state::folder.holds(output)) {
     remove_file(path);
   } else if (record) {
     // The user may have put a file of their own in its place.
     const Hash ours = record->output.content;
     if (ours == Record::unfinished || ours == content_of_output(path)) remove_output(path);
   }
-  remove_file(path + ".kgen-deps");
+  remove_file(path + std::string(depfile_suffix));
   remove_file(record_file);
   std::string_view folder = parent_of(output);
   while (!folder.empty() && rmdir(join_path(layout_.build_dir, folder).c_str()) == 0) {

@@ -29,7 +29,7 @@ FileUse parse_use(std::string_view text) {
 
 }  // namespace
 
-std::string records_folder(const Layout& layout) { return layout.build_dir + "/.kgen/records"; }
+std::string records_folder(const Layout& layout) { return state::records.in(layout.build_dir); }
 
 std::string record_name(std::string_view output) { return to_hex(hash_of(output)); }
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "generator/build_dir/file_use.h"
 #include "generator/build_dir/layout.h"
-#include "generator/deps/disk_cache.h"
 
 namespace kgen {
 

@@ -2,6 +2,7 @@
 
 #include "generator/build_dir/output_tree.h"
 #include "generator/build_dir/record.h"
+#include "rules/base/files.h"
 #include "rules/base/paths.h"
 
 namespace kgen {
@@ -18,7 +19,7 @@ void bring_back_from_the_future(const std::string& output) {
 }  // namespace
 
 void repair_after_restore(const Layout& layout) {
-  for (const char* folder : {"files", "inputs", "cache-lookup"}) {
+  for (const StatePath folder : {state::files, state::inputs, state::cache_lookups}) {
     bring_back_from_the_future(layout.in_state(folder));
   }
   // Between two steps, only mtimes tell Ninja that the first has run since the second.

@@ -4,10 +4,10 @@
 
 #include <future>
 
-#include "generator/actions/action.h"
+#include "generator/cache/cache_unit.h"
 #include "generator/cache/result_cache.h"
+#include "generator/graph/graph.h"
 #include "generator/ninja/dyndep.h"
-#include "generator/pch/facts.h"
 
 namespace kgen {
 namespace {
@@ -18,12 +18,12 @@ constexpr size_t misses_worth_precompiling = 3;
 
 class CacheLookup {
  public:
-  explicit CacheLookup(StepRun& step) : step_(step), cache_(step) {
+  CacheLookup(StepRun& step, const CacheLookupSpec& spec) : step_(step), spec_(spec), cache_(step) {
     Strings outputs;
-    for (CacheUnit& result : CacheUnit::parse(step.all_options())) {
+    for (const CacheUnit& result : spec.units) {
       outputs.push_back(result.output);
       append(outputs, result.parts);
-      lookups_.push_back({std::move(result)});
+      lookups_.push_back({result});
     }
     // A killed Ninja may have left other steps at work on the same files.
     step.lock_too(outputs);
@@ -74,7 +74,7 @@ class CacheLookup {
   }
 
   void write_dyndep() const {
-    const std::string path = step_.option("dyndep");
+    const std::string& path = spec_.dyndep;
     std::vector<ninja::LateInput> inputs;
     inputs.reserve(lookups_.size());
     for (const Lookup& lookup : lookups_) {
@@ -82,7 +82,7 @@ class CacheLookup {
     }
     const bool precompiles = misses_ >= std::min(misses_worth_precompiling, lookups_.size());
     size_t number = 0;
-    for (const std::string& header : step_.options("precompiled")) {
+    for (const std::string& header : spec_.precompiled) {
       inputs.emplace_back(precompiled_gate(path, number++), precompiles ? header : "");
     }
     write_if_changed(path, ninja::dyndep_text(inputs));
@@ -98,6 +98,7 @@ class CacheLookup {
   }
 
   StepRun& step_;
+  const CacheLookupSpec& spec_;
   ResultCache cache_;
   std::vector<Lookup> lookups_;
   size_t misses_ = 0;
@@ -105,6 +106,6 @@ class CacheLookup {
 
 }  // namespace
 
-void run_cache_lookup(StepRun& step) { CacheLookup(step).run(); }
+void run_cache_lookup(StepRun& step, const CacheLookupSpec& spec) { CacheLookup(step, spec).run(); }
 
 }  // namespace kgen

@@ -17,10 +17,10 @@ std::string CacheStore::scratch() {
 
 ProcessResult CacheStore::call(Hash key, const std::string& payload, const std::string& output,
                                const Strings& settings) const {
-  Strings words = step_.options("through");
+  Strings words = step_.context.execution.through;
   // Both caches hash the seed.
-  append(words, {compiler_, "-frandom-seed=" + to_hex(key), "-c", "./" + step_.option("blank"),
-                 "-o", "./" + output});
+  append(words, {compiler_, "-frandom-seed=" + to_hex(key), "-c",
+                 "./" + step_.context.execution.blank_source, "-o", "./" + output});
   Strings environment = launcher_environment();
   append(environment, {"CCACHE_COMPILERCHECK=none", "CCACHE_COMPILERTYPE=other",
                        "CCACHE_COMPILER=", "CCACHE_PREFIX=", "CCACHE_DIRECT", "CCACHE_NODIRECT=1",

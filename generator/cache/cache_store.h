@@ -10,7 +10,6 @@ namespace kgen {
 
 class CacheStore {
  public:
-  // The step's `through` options name the cache, and `blank` an empty source.
   explicit CacheStore(StepRun& step) : step_(step) {}
 
   // Asks for all at once. Returns the paths of scratch files, and "" for what the cache lacks or

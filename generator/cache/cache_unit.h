@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "generator/build_dir/layout.h"
+#include "generator/exec/step_run.h"
 #include "rules/base/hash.h"
 
 namespace kgen {
@@ -23,9 +24,39 @@ struct CacheUnit {
   // Holds the cache's entry, or nothing when the steps must run.
   std::string entry_path(const Layout& layout) const;
 
-  // An action's options may hold those of several, one after another.
-  Strings options() const;
-  static std::vector<CacheUnit> parse(const Strings& options);
+  void fields(auto&& field) {
+    field("recipe", recipe);
+    field("result", output);
+    field("built", built);
+    field("source", sources);
+    field("part", parts);
+  }
 };
+
+// Asks the cache for several units at once.
+struct CacheLookupSpec {
+  static constexpr std::string_view action = "cache-lookup";
+  std::string dyndep;
+  // The headers behind the gates of that file, in their order.
+  Strings precompiled;
+  std::vector<CacheUnit> units;
+
+  void fields(auto&& field) {
+    field("dyndep", dyndep);
+    field("precompiled", precompiled);
+    field("unit", units);
+  }
+};
+
+// Puts a unit's output in its place.
+struct MaterializeSpec {
+  static constexpr std::string_view action = "materialize";
+  CacheUnit unit;
+
+  void fields(auto&& field) { field("", unit); }
+};
+
+void run_cache_lookup(StepRun& step, const CacheLookupSpec& spec);
+void run_materialize(StepRun& step, const MaterializeSpec& spec);
 
 }  // namespace kgen

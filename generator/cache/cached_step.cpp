@@ -8,12 +8,8 @@ namespace kgen {
 namespace {
 
 CacheUnit result_of(const StepRun& step) {
-  Strings options = step.all_options();
-  // These tell machines apart; `release` stands for the tools.
-  std::erase_if(options, [](const std::string& option) {
-    return option.starts_with("tools=") || option.starts_with("through=");
-  });
-  CacheUnit result{.recipe = hash_of(options, hash_of(step.command)),
+  const Hash tools = hash_of(step.context.arch, step.context.execution.release);
+  CacheUnit result{.recipe = hash_of(step.spec, hash_of(step.command, tools)),
                    .output = step.output,
                    .built = step.output};
   for (const Strings* paths : {&step.inputs, &step.also_reads()}) {
@@ -24,7 +20,7 @@ CacheUnit result_of(const StepRun& step) {
 
 }  // namespace
 
-void run_cached(StepRun& step, void (*run)(StepRun&)) {
+void run_cached(StepRun& step, const std::function<void(StepRun&)>& run) {
   Lookup lookup{result_of(step)};
   ResultCache cache(step);
   cache.find({&lookup});

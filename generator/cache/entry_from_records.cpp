@@ -38,7 +38,8 @@ class EntryBuilder {
     if (!record || record->output.content != made.content || !record->is_settled) return false;
     for (const std::string& name : record->inputs) append_new(names_, name);
     for (const FileUse& input : record->made) {
-      if (!input.path.starts_with(layout_.in_state("obj/")) || has(result_.sources, input.path)) {
+      if (!input.path.starts_with(layout_.in_state(state::objects)) ||
+          has(result_.sources, input.path)) {
         append_new(entry_.made.reads, {input.path, 0, input.content});
       } else if (!follow(input)) {
         return false;

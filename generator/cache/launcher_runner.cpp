@@ -3,8 +3,8 @@
 #include <set>
 #include <utility>
 
+#include "generator/exec/assembler_reads.h"
 #include "generator/exec/header_reads.h"
-#include "generator/exec/remote_exec.h"
 #include "generator/exec/tools.h"
 #include "rules/base/paths.h"
 #include "rules/toolchain/find.h"
@@ -13,15 +13,13 @@ namespace kgen {
 namespace {
 
 // The same compile in words that the caches accept and can preprocess with.
-Strings cacheable(const Strings& command, const std::string& source, const std::string& depfile) {
-  Strings words = command;
-  const auto stop = std::ranges::search(words, Strings{"-S", "-Xclang", "-emit-obj"});
-  if (!stop.empty()) {
-    words.insert(words.erase(stop.begin(), stop.end()), {"-c", "-fhip-emit-relocatable"});
-  }
+Strings cacheable(const StepRun& step, const CompileSpec& spec, const std::string& depfile) {
+  Filling filling;
+  if (spec.is_unlinked_hip) filling.form = {"-c", "-fhip-emit-relocatable"};
+  Strings words = with_colour(tool_command(step, filling));
   // A cache keeps only the depfile that -MF names, and clang 22 writes only the other.
   // Where both name a target, ccache takes the first for a file.
-  append(words, {"-MD", "-MF", depfile, "-MQ", source});
+  append(words, {"-MD", "-MF", depfile, "-MQ", step.inputs.at(0)});
   append(words, header_list_flags(depfile));
   Strings joined;
   for (size_t index = 0; index < words.size(); ++index) {
@@ -34,12 +32,12 @@ Strings cacheable(const Strings& command, const std::string& source, const std::
 
 // Clang lists in `job_log` the jobs that it runs, and a cache that hits runs none.
 ProcessResult call(StepRun& step, const Strings& command, Hash key, const std::string& job_log) {
-  Strings words = step.options("through");
+  Strings words = step.context.execution.through;
   append(words, command);
   // Clang ignores it and the caches hash it.
   words.push_back("-frandom-seed=" + to_hex(key));
   Strings environment = launcher_environment();
-  if (step.option("logs-jobs") == "true") {
+  if (step.context.execution.logs_jobs) {
     append(environment, {"CC_PRINT_OPTIONS=1", "CC_PRINT_OPTIONS_FILE=" + job_log});
   }
   ProcessResult result = join(words, " ").size() > longest_tool_command
@@ -76,10 +74,10 @@ Strings launcher_environment() {
   return environment;
 }
 
-void compile_through_launcher(StepRun& step, const Strings& command) {
+void LauncherRunner::compile(StepRun& step, const CompileSpec& spec) {
   const std::string depfile = step.scratch(".d");
-  const Strings words = cacheable(command, step.inputs.at(0), depfile);
-  Strings unseen = named_files(step, step.command);
+  const Strings words = cacheable(step, spec, depfile);
+  Strings unseen = named_files(step);
   append(unseen, step.also_reads());
   unseen.push_back(step.inputs.at(0));
   step.note_read(step.inputs[0]);
@@ -89,9 +87,10 @@ void compile_through_launcher(StepRun& step, const Strings& command) {
   for (Hash key = content_key(step, unseen);;) {
     const std::string job_log = step.scratch(".jobs");
     const ProcessResult result = call(step, words, key, job_log);
-    note_headers(step, depfile);
+    note_headers(step, step.command, depfile);
+    append(step.include_dirs, spec.implied_folders);
     const auto known = std::ssize(step.project_reads());
-    note_assembler_files(step);
+    note_assembler_files(step, true);
     if (contains(try_read_file(job_log).value_or(""), step.temporary() + "\"")) {
       return report_or_throw(step, result);
     }

@@ -8,7 +8,9 @@ namespace kgen {
 // The environment of a call of the launcher, without the settings that would make a hit unsound.
 Strings launcher_environment();
 
-// Writes the temporary file and notes what the compile read. Throws ToolFailed.
-void compile_through_launcher(StepRun& step, const Strings& command);
+class LauncherRunner : public LocalRunner {
+ public:
+  void compile(StepRun& step, const CompileSpec& spec) override;
+};
 
 }  // namespace kgen

@@ -1,14 +1,14 @@
 // Puts a whole result in its place: from the cache's entry, or from its steps and into the cache.
 #include <fmt/format.h>
 
-#include "generator/actions/action.h"
+#include "generator/cache/cache_unit.h"
 #include "generator/cache/result_cache.h"
 #include "rules/base/failure.h"
 
 namespace kgen {
 
-void run_materialize(StepRun& step) {
-  const CacheUnit result = CacheUnit::parse(step.all_options()).at(0);
+void run_materialize(StepRun& step, const MaterializeSpec& spec) {
+  const CacheUnit& result = spec.unit;
   const std::string path = result.entry_path(step.layout);
   const std::string packed = read_file(path);
   if (packed.empty()) {

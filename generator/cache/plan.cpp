@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <unordered_set>
+
 #include "generator/cache/plan_units.h"
 #include "generator/graph/step_traits.h"
 #include "rules/base/failure.h"
@@ -11,30 +13,21 @@
 namespace kgen {
 namespace {
 
-Strings launcher_words(Planner& planner) {
-  const std::string& written = planner.options.launcher;
+Strings launcher_words(GraphBuilder& builder, const std::string& written) {
   if (written.find('/') < written.find(' ') && !written.starts_with('/')) {
     throw Failure(
         fmt::format("--launcher: '{}' is relative, and Ninja reruns kgen elsewhere", written),
         "give its full path");
   }
-  if (const auto path = planner.find_in_path(written)) return {*path};
+  if (const auto path = builder.find_in_path(written)) return {*path};
   Strings words = split(written, " ");
-  const auto path = words.empty() ? std::nullopt : planner.find_in_path(words[0]);
+  const auto path = words.empty() ? std::nullopt : builder.find_in_path(words[0]);
   if (!path) {
     throw Failure(fmt::format("--launcher: cannot find a program '{}'", written),
                   "install it, or give its full path");
   }
   words[0] = *path;
   return words;
-}
-
-// Compiler caches know no OpenCL, and before LLVM 17 no spelling of an unlinked HIP object.
-bool can_be_launched(const Recipe& recipe, const Toolchain& toolchain) {
-  const bool is_unlinked_hip =
-      std::ranges::find(recipe.command, "-emit-obj", &Argument::text) != recipe.command.end();
-  return is_compile(recipe) && !has(recipe.options, "headers=none") && recipe.title != "OPENCL" &&
-         (toolchain.llvm_version[0] >= 17 || !is_unlinked_hip);
 }
 
 // That spares the cache a process for each call.
@@ -49,43 +42,38 @@ bool takes_preprocessed_source(const Launcher& launcher) {
 
 }  // namespace
 
-void find_launcher(Planner& planner) {
-  if (planner.options.launcher.empty()) return;
-  Launcher& launcher = planner.launcher;
-  launcher.words = launcher_words(planner);
+Launcher find_launcher(GraphBuilder& builder, const std::string& written) {
+  if (written.empty()) return {};
+  Launcher launcher{launcher_words(builder, written)};
   const std::string_view name = file_name_of(launcher.words[0]);
   launcher.is_ccache = name.starts_with("ccache");
   launcher.keeps_any_file = launcher.is_ccache || name.starts_with("sccache");
-  planner.graph.watched.push_back(launcher.words[0]);
+  builder.graph.watched.push_back(launcher.words[0]);
+  return launcher;
 }
 
-void plan_launcher(Planner& planner) {
-  const Launcher& launcher = planner.launcher;
+void plan_launcher(GraphBuilder& builder, const Launcher& launcher) {
   if (launcher.words.empty()) return;
-  Strings through;
-  for (const std::string& word : launcher.words) through.push_back("through=" + word);
+  Execution access{.through = launcher.words};
   if (launcher.keeps_any_file) {
-    const char* name = takes_preprocessed_source(launcher) ? "blank.i" : "blank.c";
-    through.push_back("blank=" + planner.constant_file(name, ""));
+    access.blank_source =
+        builder.constant_file(takes_preprocessed_source(launcher) ? "blank.i" : "blank.c", "");
   }
-
   // A cache cannot check a precompiled header, so kgen runs these compiles and checks for it.
   std::unordered_set<const Rule*> with_shortcuts;
-  for (const Compilation& compilation : planner.graph.compilations) {
+  for (const Compilation& compilation : builder.graph.compilations) {
     if (compilation.obstacle.empty()) with_shortcuts.insert(compilation.rule);
   }
-  for (Rule& rule : planner.graph.rules) {
-    Recipe& recipe = rule.recipe;
-    const bool is_launched =
-        can_be_launched(recipe, planner.toolchain) && !with_shortcuts.contains(&rule);
-    if (!has_known_inputs(recipe) || (!is_launched && !launcher.keeps_any_file)) continue;
-    append(recipe.options, {is_launched ? "send=launcher" : "keep=true",
-                            release_option(recipe, planner.toolchain)});
-    append(recipe.options, through);
+  for (Rule& rule : builder.graph.rules) {
+    const bool is_launched = rule.traits.is_launchable && !with_shortcuts.contains(&rule);
+    if (!rule.traits.is_cacheable || (!is_launched && !launcher.keeps_any_file)) continue;
+    rule.execution = access;
+    rule.execution.route = is_launched ? Route::launcher : Route::cached;
+    rule.execution.release = release_of(rule.recipe, builder.toolchain);
     // Other launchers may take the environment to a machine that lacks the log's folder.
-    if (is_launched && launcher.is_ccache) recipe.options.emplace_back("logs-jobs=true");
+    rule.execution.logs_jobs = is_launched && launcher.is_ccache;
   }
-  if (launcher.keeps_any_file) plan_cache_units(planner, through);
+  if (launcher.keeps_any_file) plan_cache_units(builder, access);
 }
 
 }  // namespace kgen

@@ -1,12 +1,22 @@
-// --launcher: which steps go through a compiler cache, and how.
+// What the planner sees of --launcher: which steps go through a compiler cache, and how.
 #pragma once
 
-#include "generator/plan/planner.h"
+#include "generator/graph/graph_builder.h"
 
 namespace kgen {
 
-// Sets `planner.launcher`, before any target is planned.
-void find_launcher(Planner& planner);
-void plan_launcher(Planner& planner);
+struct Launcher {
+  // Empty without one.
+  Strings words;
+  bool is_ccache = false;
+  // Whether kgen knows how to store a file of its own in it.
+  bool keeps_any_file = false;
+};
+
+// `written` is as the user gave it, or "".
+Launcher find_launcher(GraphBuilder& builder, const std::string& written);
+
+// Once every other step is in the graph.
+void plan_launcher(GraphBuilder& builder, const Launcher& launcher);
 
 }  // namespace kgen

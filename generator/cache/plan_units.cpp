@@ -4,9 +4,11 @@
 
 #include <fmt/format.h>
 
+#include <unordered_set>
+
 #include "generator/cache/cache_unit.h"
 #include "generator/graph/step_traits.h"
-#include "generator/pch/facts.h"
+#include "generator/ninja/dyndep.h"
 #include "rules/base/paths.h"
 
 namespace kgen {
@@ -16,11 +18,9 @@ namespace {
 constexpr size_t units_per_lookup = 8;
 
 bool can_join_unit(const Step& step) {
-  const Recipe& recipe = step.rule->recipe;
-  const bool only_transforms = has(
-      Strings{"copy", "section", "fat-binary", "anchor-kernels", "keep-uncalled"}, recipe.action);
+  const StepTraits& traits = step.rule->traits;
   // A dyndep file has no way to spell a `|`.
-  return (only_transforms || has_known_inputs(recipe)) && !contains(step.output, "|");
+  return (traits.is_pure || traits.is_cacheable) && !contains(step.output, "|");
 }
 
 struct Tree {
@@ -36,16 +36,8 @@ struct Tree {
 
 class UnitPlanner {
  public:
-  UnitPlanner(Planner& planner, const Strings& through)
-      : planner_(planner),
-        graph_(planner.graph),
-        lookup_rule_(
-            planner.rule({.action = "cache-lookup", .title = "LOOKUP", .options = through})),
-        // In place of a command, --join compares the hash of the result's steps.
-        materialize_rule_(planner.rule({.action = "materialize",
-                                        .title = "MATERIALIZE",
-                                        .options = through,
-                                        .command = {{"", Slot::cuid}}})) {
+  UnitPlanner(GraphBuilder& builder, const Execution& access)
+      : builder_(builder), graph_(builder.graph), access_(access) {
     for (Step& step : graph_.steps) {
       makers_.emplace(step.output, &step);
       for (const std::string& path : step.also_writes) makers_.emplace(path, &step);
@@ -90,10 +82,10 @@ class UnitPlanner {
     CacheUnit& result = tree.result;
     result.recipe = hash_of(command_of(recipe, step), result.recipe + step.rule->hash);
     result.recipe = hash_of(Strings{step.arch != nullptr ? step.arch->text : "",
-                                    release_option(recipe, planner_.toolchain)},
+                                    to_hex(release_of(recipe, builder_.toolchain))},
                             result.recipe);
     if (step.precompiled != nullptr) tree.precompiled_users.push_back(&step);
-    if (is_compile(recipe)) {
+    if (step.compilation != nullptr) {
       tree.label = tree.label.empty() || tree.label == step.label ? step.label : tree.root->label;
     }
     if (step.order_only_deps != nullptr)
@@ -113,6 +105,13 @@ class UnitPlanner {
     }
   }
 
+  // The spec's fields differ from step to step, and so are in each one's role.
+  template <typename Spec>
+  const Rule* rule_for(Recipe recipe) {
+    Rule rule{.action = Spec::action, .recipe = std::move(recipe), .execution = access_};
+    return builder_.add_rule(std::move(rule));
+  }
+
   CacheRole& role_of(Step& step) {
     if (step.cache_role == nullptr) step.cache_role = &graph_.cache_roles.emplace_back();
     return *step.cache_role;
@@ -121,43 +120,51 @@ class UnitPlanner {
   void add_materialize(Tree& tree, Dyndep& dyndep) {
     CacheUnit& result = tree.result;
     Step& root = *tree.root;
-    const bool is_copy = root.rule->recipe.action == "copy" && root.also_reads.empty();
+    const bool is_copy = root.rule->is<CopySpec>() && root.also_reads.empty();
     Step& materialize = is_copy ? root : graph_.steps.emplace_back(root);
     if (is_copy) {
       result.built = root.inputs[0];
     } else {
-      root.output = result.built =
-          fmt::format("{}built/{}{}", objects_folder_, to_hex(result.recipe),
-                      result.output.ends_with(".bc") ? ".bc" : "");
+      root.output = result.built = objects_folder_ + "built/" + to_hex(result.recipe);
     }
-    materialize = {.rule = materialize_rule_,
+    // In place of a command, --join compares the hash of the unit's steps.
+    const Recipe recipe{
+        .title = "MATERIALIZE", .makes = root.rule->recipe.makes, .command = {{"", Slot::cuid}}};
+    materialize = {.rule = rule_for<MaterializeSpec>(recipe),
                    .output = result.output,
                    .inputs = {result.built},
                    .arch = root.arch,
                    .label = tree.label,
                    .cuid = result.recipe,
                    .target = root.target};
-    const std::string entry = result.entry_path(planner_.layout);
-    role_of(materialize) = {result.options(), entry, &dyndep};
+    const std::string entry = result.entry_path(builder_.layout);
+    role_of(materialize) = {write_fields(MaterializeSpec{result}), entry, &dyndep};
     // A lookup overwrites a part, so its step must not trust what it last left there.
     for (const std::string& part : result.parts) role_of(*makers_.at(part)).entry = entry;
     dyndep.inputs.emplace_back(result.output, result.built);
   }
 
   // The lookup decides whether its misses are worth precompiling for.
-  void add_gate(Step& user, Dyndep& dyndep, Step& lookup) {
+  void add_gate(Step& user, Dyndep& dyndep) {
     const std::string& header = user.precompiled->output;
     const auto place = std::ranges::find(dyndep.precompiled, header) - dyndep.precompiled.begin();
     if (place == std::ssize(dyndep.precompiled)) {
       dyndep.precompiled.push_back(header);
-      role_of(lookup).options.push_back("precompiled=" + header);
     }
     role_of(user).precompiled_gate = precompiled_gate(dyndep.path, static_cast<size_t>(place));
   }
 
+  // `ninja -n` reads it without running the step that writes it.
+  void add_initial_file(const Dyndep& dyndep) {
+    std::vector<ninja::LateInput> inputs = dyndep.inputs;
+    for (size_t number = 0; number < dyndep.precompiled.size(); ++number)
+      inputs.emplace_back(precompiled_gate(dyndep.path, number), "");
+    graph_.initial_files[dyndep.path] = ninja::dyndep_text(inputs);
+  }
+
   void add_lookup(std::span<Tree> trees) {
     const Tree& first = trees.front();
-    Step lookup{.rule = lookup_rule_,
+    Step lookup{.rule = rule_for<CacheLookupSpec>({.title = "LOOKUP"}),
                 .label = first.label,
                 .target = first.root->target,
                 .priority = std::numeric_limits<int>::max()};
@@ -167,33 +174,37 @@ class UnitPlanner {
                                                                      first.order_only_deps.end());
     }
     Dyndep& dyndep = graph_.dyndeps.emplace_back();
+    CacheLookupSpec spec;
     Hash name = 0;
     std::set<std::string> sources;
     for (Tree& tree : trees) {
       add_materialize(tree, dyndep);
-      lookup.also_writes.push_back(tree.result.entry_path(planner_.layout));
-      append(role_of(lookup).options, tree.result.options());
+      lookup.also_writes.push_back(tree.result.entry_path(builder_.layout));
+      spec.units.push_back(tree.result);
       sources.insert(tree.result.sources.begin(), tree.result.sources.end());
       name = hash_of(Strings{tree.result.output, tree.result.built}, name);
       for (const Step* user : tree.precompiled_users) {
         name = hash_of(user->precompiled->output, name);
       }
     }
-    lookup.output = planner_.layout.in_state("cache-lookup/" + to_hex(name));
+    lookup.output = builder_.layout.in_state(state::cache_lookups, to_hex(name));
     lookup.inputs = Strings(sources.begin(), sources.end());
     dyndep.path = lookup.output + ".dyndep";
-    role_of(lookup).options.push_back("dyndep=" + dyndep.path);
+
     for (const Tree& tree : trees) {
-      for (Step* user : tree.precompiled_users) add_gate(*user, dyndep, lookup);
+      for (Step* user : tree.precompiled_users) add_gate(*user, dyndep);
     }
+    spec.dyndep = dyndep.path;
+    spec.precompiled = dyndep.precompiled;
+    role_of(lookup).spec = write_fields(std::move(spec));
+    add_initial_file(dyndep);
     dyndep.writer = &graph_.steps.emplace_back(std::move(lookup));
   }
 
-  Planner& planner_;
+  GraphBuilder& builder_;
   Graph& graph_;
-  const Rule* lookup_rule_;
-  const Rule* materialize_rule_;
-  std::string objects_folder_ = planner_.layout.in_state("obj/");
+  const Execution& access_;
+  std::string objects_folder_ = builder_.layout.in_state(state::objects);
   std::unordered_map<std::string, Step*> makers_;
   std::unordered_map<std::string, std::vector<const Step*>> readers_;
   std::unordered_set<std::string> parts_;
@@ -201,8 +212,8 @@ class UnitPlanner {
 
 }  // namespace
 
-void plan_cache_units(Planner& planner, const Strings& through) {
-  UnitPlanner(planner, through).plan();
+void plan_cache_units(GraphBuilder& builder, const Execution& access) {
+  UnitPlanner(builder, access).plan();
 }
 
 }  // namespace kgen

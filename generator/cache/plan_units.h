@@ -2,11 +2,11 @@
 // four architectures.
 #pragma once
 
-#include "generator/plan/planner.h"
+#include "generator/graph/graph_builder.h"
 
 namespace kgen {
 
-// `through` holds the options that name the cache to an action.
-void plan_cache_units(Planner& planner, const Strings& through);
+// `access` names the cache.
+void plan_cache_units(GraphBuilder& builder, const Execution& access);
 
 }  // namespace kgen

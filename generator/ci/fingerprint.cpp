@@ -9,32 +9,32 @@
 namespace kgen {
 
 // One `WHAT: VALUE` a line, worded for the message about a difference.
-std::string plan_fingerprint(Planner& planner) {
-  const Toolchain& toolchain = planner.toolchain;
+std::string plan_fingerprint(GraphBuilder& builder, Hash description) {
+  const Toolchain& toolchain = builder.toolchain;
   const auto is_read = [&](bool Recipe::* what) {
-    return std::ranges::any_of(planner.graph.rules,
+    return std::ranges::any_of(builder.graph.rules,
                                [&](const Rule& rule) { return rule.recipe.*what; });
   };
   std::string text =
       fmt::format("kgen version: {}\nvariant: '{}'\nLLVM version: {}\n", KGEN_VERSION,
-                  planner.project.variant, fmt::join(toolchain.llvm_version, "."));
-  for (const auto& [name, value] : planner.project.options) {
+                  builder.project.variant, fmt::join(toolchain.llvm_version, "."));
+  for (const auto& [name, value] : builder.project.options) {
     text += fmt::format("option {}: {:?}\n", name, value);
   }
-  text += fmt::format("description: {}\n", to_hex(planner.options.description_hash));
+  text += fmt::format("description: {}\n", to_hex(description));
   if (is_read(&Recipe::reads_hip_headers)) {
     text += fmt::format("HIP version: {}\n", fmt::join(toolchain.hip.version, "."));
   }
   if (is_read(&Recipe::reads_device_libraries)) {
     text += fmt::format("device libraries: {}\n", to_hex(toolchain.device_libraries.identity));
   }
-  planner.constant_file("fingerprint", text);
+  builder.constant_file("fingerprint", text);
   return text;
 }
 
 void require_fingerprint(const std::string& job_dir, const std::string& fingerprint) {
   const Strings theirs =
-      split(try_read_file(job_dir + "/.kgen/files/fingerprint").value_or(""), "\n");
+      split(try_read_file(state::files.in(job_dir) + "fingerprint").value_or(""), "\n");
   if (theirs.empty() || !is_file(job_dir + "/outputs.json")) {
     throw Failure(fmt::format("--join: '{}' is not the build folder of a kgen job", job_dir),
                   "pass the job's whole build folder, with its hidden .kgen folder");

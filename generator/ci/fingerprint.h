@@ -3,12 +3,12 @@
 
 #include <string>
 
-#include "generator/plan/planner.h"
+#include "generator/graph/graph_builder.h"
 
 namespace kgen {
 
 // Has the fingerprint written into the build folder, and returns it.
-std::string plan_fingerprint(Planner& planner);
+std::string plan_fingerprint(GraphBuilder& builder, Hash description);
 
 // Throws a Failure that names the first difference.
 void require_fingerprint(const std::string& job_dir, const std::string& fingerprint);

@@ -1,10 +1,9 @@
-// Copies a part from a CI job's folder, once the job's records show that this checkout would build
-// the same. The inputs are the part, then the sources that it must have been made from.
+#include "generator/ci/import_part.h"
+
 #include <fmt/format.h>
 
 #include <set>
 
-#include "generator/actions/action.h"
 #include "generator/deps/stored_inputs.h"
 #include "rules/base/failure.h"
 #include "rules/base/paths.h"
@@ -14,9 +13,10 @@ namespace {
 
 class PartChecker {
  public:
-  explicit PartChecker(StepRun& step)
+  PartChecker(StepRun& step, const ImportPartSpec& spec)
       : step_(step),
-        folder_(step.layout.absolute(step.option("job"))),
+        spec_(spec),
+        folder_(step.layout.absolute(spec.job)),
         then_(Layout::load(folder_)),
         part_(relative_path(step.layout.absolute(step.inputs.at(0)), folder_)) {}
 
@@ -24,7 +24,7 @@ class PartChecker {
     const Record record = record_of(part_);
     if (record.output.content != content) refuse("it is not the file that the job wrote");
     // An intermediate's name holds the hash of its command; only an output's does not.
-    const std::string command = step_.option("command");
+    const std::string& command = spec_.command;
     if (!command.empty() && command != to_hex(record.command)) {
       refuse("the job has not rebuilt it since its command changed");
     }
@@ -76,7 +76,7 @@ class PartChecker {
 
   // The fingerprint answers for the toolchain, which may lie elsewhere here, and for kgen's files.
   bool is_of_the_checkout(const std::string& recorded) const {
-    return !in_job(recorded).starts_with(".kgen/") &&
+    return !state::folder.holds(in_job(recorded)) &&
            (!recorded.starts_with('/') || !then_.is_system(real_path(recorded)));
   }
 
@@ -137,7 +137,7 @@ class PartChecker {
     for (const FileUse& use : record.made) {
       const std::string name = in_job(use.path);
       // A generated file is made here too.
-      if (!name.starts_with(".kgen/")) {
+      if (!state::folder.holds(name)) {
         compare({.reads = {{here(use.path), 0, use.content}}});
         continue;
       }
@@ -150,6 +150,7 @@ class PartChecker {
   }
 
   StepRun& step_;
+  const ImportPartSpec& spec_;
   std::string folder_;
   // The job's folders as they were when it ran, which its records speak of.
   Layout then_;
@@ -163,9 +164,9 @@ class PartChecker {
 
 }  // namespace
 
-void run_import_part(StepRun& step) {
+void run_import_part(StepRun& step, const ImportPartSpec& spec) {
   const std::string content = read_file(step.inputs.at(0));
-  PartChecker(step).check(hash_of(content));
+  PartChecker(step, spec).check(hash_of(content));
   step.commit(content);
 }
 

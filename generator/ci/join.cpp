@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <unordered_set>
+
+#include "generator/build_dir/output_list.h"
 #include "generator/ci/fingerprint.h"
-#include "generator/graph/outputs_json.h"
+#include "generator/ci/import_part.h"
 #include "generator/graph/parts.h"
 #include "rules/base/failure.h"
 #include "rules/base/files.h"
@@ -37,9 +40,9 @@ std::string listed_path(const ListedOutput& output, const Part& part) {
 
 class JoinPlanner {
  public:
-  JoinPlanner(Planner& planner, const std::string& fingerprint)
-      : planner_(planner), graph_(planner.graph), fingerprint_(to_hex(hash_of(fingerprint))) {
-    for (const std::string& folder : planner.options.join) add_job(folder, fingerprint);
+  JoinPlanner(GraphBuilder& builder, const Strings& jobs, const std::string& fingerprint)
+      : builder_(builder), graph_(builder.graph), fingerprint_(to_hex(hash_of(fingerprint))) {
+    for (const std::string& folder : jobs) add_job(folder, fingerprint);
     for (Step& step : graph_.steps) makers_.emplace(step.output, &step);
   }
 
@@ -51,7 +54,7 @@ class JoinPlanner {
       gather(*step, ingredients);
       // Prebuilt or unbundled code costs no compile, and may come from a bundle of the join.
       if (ingredients.is_compiled) {
-        replacements.emplace_back(step, take(part, *step, std::move(ingredients)));
+        replacements.emplace_back(step, import_step(part, *step, std::move(ingredients)));
       }
     }
     if (!missing_.empty()) refuse_missing();
@@ -61,7 +64,7 @@ class JoinPlanner {
 
  private:
   void add_job(const std::string& folder, const std::string& fingerprint) {
-    if (folder == planner_.layout.build_dir) {
+    if (folder == builder_.layout.build_dir) {
       throw Failure(fmt::format("--join: '{}' is the join's own build folder", folder),
                     "choose another with -B");
     }
@@ -91,20 +94,18 @@ class JoinPlanner {
     }
   }
 
-  Step take(const Part& part, const Step& step, Ingredients ingredients) {
+  Step import_step(const Part& part, const Step& step, Ingredients ingredients) {
     for (const JobFolder& job : jobs_) {
       const auto output = job.outputs.find(part.artifact->output->path);
       const std::string name = output == job.outputs.end() ? "" : listed_path(output->second, part);
       const std::string path = join_path(job.folder, name);
       // Every job lists the targets with fixed `archs`, and one has built them.
       if (name.empty() || !is_file(path)) continue;
-      Recipe recipe{.action = "import-part",
-                    .title = "IMPORT",
-                    .options = {"job=" + planner_.layout.relative(job.folder),
-                                "fingerprint=" + fingerprint_}};
-      if (name == output->first) recipe.options.push_back("command=" + output->second.command);
-      ingredients.sources.insert(ingredients.sources.begin(), planner_.layout.relative(path));
-      return {.rule = planner_.rule(std::move(recipe)),
+      const ImportPartSpec spec{builder_.layout.relative(job.folder), fingerprint_,
+                                name == output->first ? output->second.command : ""};
+      ingredients.sources.insert(ingredients.sources.begin(), builder_.layout.relative(path));
+      return {.rule = builder_.add_rule(
+                  Rule::of(spec, {.title = "IMPORT", .makes = step.rule->recipe.makes})),
               .output = step.output,
               .inputs = std::move(ingredients.sources),
               .order_only_deps =
@@ -142,12 +143,11 @@ class JoinPlanner {
     std::erase_if(graph_.steps, [&](const Step& step) { return !is_needed(step); });
   }
 
-  Planner& planner_;
+  GraphBuilder& builder_;
   Graph& graph_;
-  // Part of each command, so that a part is checked again when the description changes.
   std::string fingerprint_;
-  std::string state_folder_ = planner_.layout.in_state("");
-  std::string objects_folder_ = planner_.layout.in_state("obj/");
+  std::string state_folder_ = builder_.layout.in_state(state::folder);
+  std::string objects_folder_ = builder_.layout.in_state(state::objects);
   std::vector<JobFolder> jobs_;
   std::unordered_map<std::string, Step*> makers_;
   Strings missing_;
@@ -155,9 +155,9 @@ class JoinPlanner {
 
 }  // namespace
 
-void plan_join(Planner& planner) {
-  const std::string fingerprint = plan_fingerprint(planner);
-  if (!planner.options.join.empty()) JoinPlanner(planner, fingerprint).plan();
+void plan_join(GraphBuilder& builder, const Strings& jobs, Hash description) {
+  const std::string fingerprint = plan_fingerprint(builder, description);
+  if (!jobs.empty()) JoinPlanner(builder, jobs, fingerprint).plan();
 }
 
 }  // namespace kgen

@@ -18,7 +18,7 @@ namespace kgen {
 namespace {
 
 std::string origin_of(const TracedArgument& argument) {
-  if (argument.key.empty()) return "kgen";
+  if (argument.key.empty()) return argument.is_from_driver ? "driver" : "kgen";
   return argument.where.file != nullptr ? argument.where.text() : "command line";
 }
 
@@ -29,10 +29,10 @@ std::string why_not_precompiled(const Step& step) {
   return "too few sources share its flags and first includes for one to pay";
 }
 
-std::string step_json(const TargetStep& entry, const Target& target, const Layout& layout) {
+std::string step_json(const TargetStep& entry, const Target& target, const Layout& /*layout*/) {
   const Step& step = *entry.step;
   Strings arguments;
-  for (const TracedArgument& argument : trace_command(entry, target, layout)) {
+  for (const TracedArgument& argument : trace_command(entry)) {
     arguments.push_back(as_json::object({{"text", as_json::text(argument.text)},
                                          {"origin", as_json::text(origin_of(argument))},
                                          {"key", as_json::text_or_null(argument.key)}}));
@@ -65,7 +65,7 @@ std::string step_text(const TargetStep& entry, const Target& target, const Layou
   }
   lines.push_back(
       command.empty() || cache_role_of(step).dyndep != nullptr
-          ? fmt::format("command: none; kgen's '{}' action does the work", step.rule->recipe.action)
+          ? fmt::format("command: none; kgen's '{}' action does the work", step.rule->action)
           : "command: " + shell_text(command));
   if (step.precompiled != nullptr) {
     lines.push_back(fmt::format("precompiled header: {}, up to {}", step.precompiled->output,
@@ -76,7 +76,7 @@ std::string step_text(const TargetStep& entry, const Target& target, const Layou
     lines.push_back("no precompiled header: " + why_not_precompiled(step));
   }
   Table table{.columns = {{"Argument"}, {"Key"}, {"From"}}};
-  for (const TracedArgument& argument : trace_command(entry, target, layout)) {
+  for (const TracedArgument& argument : trace_command(entry)) {
     if (!argument.key.empty()) {
       table.rows.push_back({argument.text, std::string(argument.key), origin_of(argument)});
     }
@@ -106,8 +106,9 @@ void command_describe(const Options& options) {
   }
   fmt::print("{}: {}, from {}\n", target.name, kind_name(target.kind), target.where.text());
   if (steps.empty()) return fmt::print("It is skipped, and has no steps.\n");
-  fmt::print("Commands run in {}. Arguments that no table lists are kgen's own.\n\n{}\n",
-             session.layout.ninja_dir, join(steps, "\n\n"));
+  fmt::print(
+      "Commands run in {}. Arguments that no table lists are from kgen or clang's driver.\n\n{}\n",
+      session.layout.ninja_dir, join(steps, "\n\n"));
 }
 
 }  // namespace kgen

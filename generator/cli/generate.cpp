@@ -6,17 +6,15 @@
 #include <future>
 
 #include "generator/build_dir/ownership.h"
-#include "generator/build_dir/sorted_table.h"
 #include "generator/cli/commands.h"
 #include "generator/cli/regeneration.h"
+#include "generator/cli/saved_options.h"
 #include "generator/cli/terminal.h"
 #include "generator/deps/generator_inputs.h"
 #include "generator/deps/stored_inputs.h"
 #include "generator/graph/compile_commands.h"
 #include "generator/graph/outputs_json.h"
-#include "generator/ninja/dyndep.h"
 #include "generator/ninja/parent.h"
-#include "generator/pch/facts.h"
 #include "rules/base/failure.h"
 #include "rules/base/paths.h"
 #include "rules/base/process.h"
@@ -86,29 +84,6 @@ std::string output_lines(const Session& session) {
   return lines;
 }
 
-// `ninja -n` reads these without running the steps that write them.
-void seed_dyndeps(const Graph& graph, const Layout& layout) {
-  for (const Dyndep& dyndep : graph.dyndeps) {
-    const std::string path = layout.absolute(dyndep.path);
-    if (is_file(path)) continue;
-    std::vector<ninja::LateInput> inputs = dyndep.inputs;
-    for (size_t number = 0; number < dyndep.precompiled.size(); ++number) {
-      inputs.emplace_back(precompiled_gate(dyndep.path, number), "");
-    }
-    write_file(path, ninja::dyndep_text(inputs));
-  }
-}
-
-std::string precompiled_plan(const Graph& graph) {
-  Strings lines;
-  for (const Step& step : graph.steps) {
-    if (step.precompiled == nullptr) continue;
-    lines.push_back(fmt::format("{}\t{}\t{}", step.output, step.precompiled->output,
-                                cache_role_of(step).precompiled_gate));
-  }
-  return sorted_table(std::move(lines));
-}
-
 const Arch* editor_arch(const Session& session, const std::string& name) {
   if (name.empty()) return nullptr;
   Strings built;
@@ -144,11 +119,11 @@ void generate(const Options& options) {
   const ManifestOptions manifest = manifest_options(session, options);
   const std::string manifest_path = layout.absolute(manifest.path);
 
-  const bool has_state = is_file(layout.build_dir + "/.kgen/outputs");
+  const bool has_state = is_file(state::outputs.in(layout.build_dir));
   const std::optional<std::string> listed =
       has_state ? std::nullopt : listed_outputs(layout, manifest_path);
   refuse_foreign_manifest(layout, manifest_path,
-                          listed || is_file(layout.build_dir + "/.kgen/layout"));
+                          listed || is_file(state::layout.in(layout.build_dir)));
   // In a large project, the manifest takes as long as all the rest.
   std::future<std::string> pending_manifest = std::async(std::launch::async, [&] {
     return write_manifest(graph, session.project, session.toolchain, layout, manifest);
@@ -160,7 +135,7 @@ void generate(const Options& options) {
       options.install_prefix.empty() ? "/usr/local" : real_path(options.install_prefix);
   const std::string commands = compile_commands_json(graph, session.toolchain, layout, preferred);
   const std::string outputs = outputs_json(graph, layout, prefix);
-  const std::string advice = precompiled_plan(graph);
+
   const std::string text = pending_manifest.get();
 
   // The next check then generates again, which heals a run that ends anywhere below.
@@ -174,13 +149,15 @@ void generate(const Options& options) {
     std::filesystem::remove_all(toolchain_scans_folder(layout), still_in_use);
   }
 
-  Strings written{layout.build_dir + "/.kgen/layout"};
+  Strings written{state::layout.in(layout.build_dir)};
   const auto write = [&](const std::string& path, std::string_view content) {
     return write_if_changed(written.emplace_back(layout.absolute(path)), content);
   };
   for (const auto& [path, content] : graph.files) write(path, content);
-  seed_dyndeps(graph, layout);
-  write(precompiled_plan_path(layout), advice);
+  for (const auto& [path, content] : graph.initial_files) {
+    if (!is_file(layout.absolute(path))) write_file(layout.absolute(path), content);
+  }
+  write(layout.in_state(state::options), pack_options(manifest.regenerate));
   write(layout.in_build("compile_commands.json"), commands);
   write(layout.in_build("outputs.json"), outputs);
   // A build around this one may take the manifest's mtime for that of the generation.

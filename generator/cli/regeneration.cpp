@@ -47,7 +47,7 @@ Hash origin_of(const Layout& layout, const std::string& project_file) {
 // As it was when the build was generated; nothing once `.kgen` is gone.
 std::optional<Layout> saved_layout(const Options& options) {
   const std::string build_dir = choose_layout(options, project_file_at(options.project)).build_dir;
-  if (!is_file(build_dir + "/.kgen/layout")) return std::nullopt;
+  if (!is_file(state::layout.in(build_dir))) return std::nullopt;
   return Layout::load(build_dir);
 }
 
@@ -67,7 +67,8 @@ ManifestOptions manifest_options(const Session& session, const Options& options)
 bool check_project(const Options& options) {
   const std::string project_file = project_file_at(options.project);
   const Layout layout = choose_layout(options, project_file);
-  if (!is_folder(layout.build_dir + "/.kgen") || layout.ninja_dir != real_path(".")) return false;
+  if (!is_folder(state::folder.in(layout.build_dir)) || layout.ninja_dir != real_path("."))
+    return false;
   check_steps(layout);
   return generator_inputs_hold(layout, origin_of(layout, project_file));
 }
@@ -98,7 +99,7 @@ void remember_generation(const Session& session, LookLog looks, const Strings& w
     outputs.insert(layout.absolute(artifact.path));
   std::erase_if(looks.answers, [&](const auto& look) {
     const std::string& path = look.first.second;
-    return outputs.contains(path) || is_inside(path, layout.build_dir + "/.kgen");
+    return outputs.contains(path) || (path + "/").starts_with(state::folder.in(layout.build_dir));
   });
 
   const LookLog::Scope scope(&looks);

@@ -4,17 +4,20 @@
 
 #include "generator/cli/commands.h"
 #include "generator/cli/session.h"
-#include "generator/ninja/manifest.h"
-#include "generator/ninja/syntax.h"
 #include "rules/base/failure.h"
 #include "rules/base/paths.h"
-#include "rules/base/process.h"
 
 namespace kgen {
 
+namespace {
+constexpr std::string_view separator("\0", 1);
+}
+
+std::string pack_options(const Strings& command) { return join(command, separator); }
+
 bool names_a_build(const Options& asked) {
   const std::string build_dir = existing_build_dir(asked);
-  if (!is_file(build_dir + "/.kgen/layout")) return false;
+  if (!is_file(state::layout.in(build_dir))) return false;
   // ./build may be another project's.
   return !asked.build_dir.empty() || !is_file("kgen.yaml") ||
          Layout::load_in_place(build_dir).source_dir == real_path(".");
@@ -22,22 +25,12 @@ bool names_a_build(const Options& asked) {
 
 Options saved_options(const Options& asked) {
   const Layout layout = Layout::load_in_place(existing_build_dir(asked));
-  const std::string manifest =
-      is_file(layout.build_dir + "/build.ninja") ? layout.in_build("build.ninja") : "build.ninja";
-  const ProcessResult result =
-      run_process({"ninja", "-f", manifest, "-t", "commands", "-s", "./" + manifest},
-                  {.folder = layout.ninja_dir});
-  if (!result.ok() || !contains(result.output, " --regenerate")) {
-    throw Failure(fmt::format("cannot tell how '{}' was generated: {}", layout.build_dir,
-                              trim(result.output)),
-                  "run kgen again");
+  const std::optional<std::string> saved = try_read_file(state::options.in(layout.build_dir));
+  if (!saved) {
+    throw Failure(fmt::format("'{}' does not say how it was generated", layout.build_dir),
+                  "run ninja there once, or kgen again");
   }
-  // An older kgen's command has no such start.
-  const size_t start = result.output.find(check_command_start);
-  Strings command = ninja::split_arguments(
-      result.output.substr(start == std::string::npos ? 0 : start + check_command_start.size()));
-  std::erase(command, "exec");
-  Options options = parse_generation(command);
+  Options options = parse_generation(split(*saved, separator));
   // The command's paths are from Ninja's folder.
   options.project = join_path(layout.ninja_dir, options.project);
   for (std::string& folder : options.join) folder = join_path(layout.ninja_dir, folder);

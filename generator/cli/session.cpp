@@ -117,7 +117,7 @@ std::string summary_of(const Session& session) {
 ToolchainRequest toolchain_request(const Options& options, const std::string& build_dir) {
   ToolchainRequest request{options.rocm_path, options.llvm_path, options.device_lib_path,
                            options.tools, options.regenerate};
-  if (!build_dir.empty()) request.cache_folders.push_back(build_dir + "/.kgen/toolchains");
+  if (!build_dir.empty()) request.cache_folders.push_back(state::toolchains.in(build_dir));
   const std::string cache = environment_variable("XDG_CACHE_HOME");
   const std::string home = environment_variable("HOME");
   if (!cache.empty() || !home.empty()) {
@@ -128,8 +128,8 @@ ToolchainRequest toolchain_request(const Options& options, const std::string& bu
 
 std::string existing_build_dir(const Options& options) {
   const std::string folder = options.build_dir.empty() ? "." : options.build_dir;
-  const bool is_own = is_file(folder + "/.kgen/layout");
-  const bool is_nested = options.build_dir.empty() || is_file(folder + "/build/.kgen/layout");
+  const bool is_own = is_file(state::layout.in(folder));
+  const bool is_nested = options.build_dir.empty() || is_file(state::layout.in(folder + "/build"));
   return real_path(!is_own && is_nested ? folder + "/build" : folder);
 }
 
@@ -159,6 +159,7 @@ Session::Session(const Options& options) {
     for (const std::string& folder : options.join) plan_options.join.push_back(real_path(folder));
     plan_options.launcher = options.launcher;
     plan_options.remote = options.remote;
+    plan_options.described = options.target;
     plan_options.description_hash = description_hash(description, project);
     graph = plan_build(project, toolchain, layout, plan_options, diagnostics);
     warn_of_wrong_tools(toolchain, diagnostics);

@@ -78,7 +78,7 @@ void command_verify(const Options& options) {
   if (!options.no_build) bring_up_to_date(layout, {});
   Session session(saved_options(options));
   Layout folder = session.layout;
-  folder.build_dir = folder.absolute(folder.in_state("verify"));
+  folder.build_dir = folder.absolute(folder.in_state(state::verify));
   const Graph reference = plan_reference(session, folder);
   const std::vector<VerifiedFile> files =
       verified_files(session.graph, reference, chosen_targets(session.project, options.targets));

@@ -1,14 +1,9 @@
 #include "generator/exec/header_reads.h"
 
 #include <cctype>
-#include <set>
 
 #include "generator/build_dir/depfile.h"
-#include "generator/deps/globs.h"
-#include "generator/deps/stored_inputs.h"
-#include "generator/exec/tools.h"
-#include "generator/pch/leading_includes.h"
-#include "generator/pch/location.h"
+#include "generator/exec/assembler_reads.h"
 #include "rules/base/failure.h"
 #include "rules/base/paths.h"
 #include "rules/toolchain/configuration.h"
@@ -29,116 +24,11 @@ std::string restore_backslashes(const std::string& path, size_t from = 1) {
   return restore_backslashes(path.substr(0, slash) + "\\" + path.substr(slash + 1), slash + 1);
 }
 
-bool has_file_directive(std::string_view text) {
-  for (const std::string_view directive : {".incbin", ".include"}) {
-    for (size_t at = 0; (at = text.find(directive, at)) != std::string_view::npos;
-         at += directive.size()) {
-      const bool follows_escape = at >= 2 && text[at - 2] == '\\';
-      if (at == 0 || follows_escape ||
-          std::isalnum(static_cast<unsigned char>(text[at - 1])) == 0) {
-        return true;
-      }
-    }
-  }
-  return false;
-}
-
-// Neighbouring string literals, as the compiler reads them.
-std::string join_literals(std::string_view text) {
-  std::string joined;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const bool is_quote = text[at] == '"' && !joined.ends_with('\\');
-    const size_t next = is_quote ? text.find_first_not_of(" \t\n", at + 1) : at;
-    if (is_quote && next < text.size() && text[next] == '"') {
-      at = next;
-    } else {
-      joined += text[at];
-    }
-  }
-  return joined;
-}
-
-// Macros may put a name together with its directive, so every string and dotted word counts.
-void collect_names(std::string_view text, std::set<std::string>& names) {
-  constexpr size_t longest_path = 4096;
-  for (const std::string& line : split(text, "\n")) {
-    if (line.size() > longest_path || trim(line).starts_with("#include")) continue;
-    for (std::string& piece : split(line, "\"")) {
-      if (piece.ends_with('\\')) piece.pop_back();
-      for (const std::string& word : split(piece, " \t\r,()=")) {
-        if (word.find('.', 1) != std::string::npos) names.insert(word);
-      }
-      if (contains(line, "\"")) names.insert(std::move(piece));
-    }
-  }
-}
-
-// A precompiled header holds its files as they were when it was built, which may be a while ago.
-void depend_on_precompiled(StepRun& step, const std::string& precompiled) {
-  const std::optional<Record> record = Record::load(step.layout, precompiled);
-  const auto manifests = record ? load_inputs(step.layout.build_dir, record->inputs) : std::nullopt;
-  if (!manifests || !record->is_settled) return step.distrust();
-  for (const InputManifest& manifest : *manifests) step.depend_on(manifest);
-  for (const FileUse& file : record->made) {
-    if (file.path.starts_with(step.layout.in_state("pch/"))) depend_on_precompiled(step, file.path);
-  }
-}
-
 void note_configuration_file(StepRun& step, const std::string& file) {
   if (!is_file(file) || step.note_read(file).empty()) return;
   for (const std::string& inner : places_included_by(step.layout.absolute(file), {})) {
     note_configuration_file(step, inner);
   }
-}
-
-// The preprocessor has put together what its macros spell in pieces.
-std::string preprocessed_text(StepRun& step) {
-  if (step.option("headers") == "none") return {};
-  const std::string file = step.scratch(".expanded");
-  Strings command = tool_command(step);
-  const auto stop = std::ranges::search(command, Strings{"-Xclang", "-emit-obj"});
-  command.erase(stop.begin(), stop.end());
-  for (std::string& word : command) {
-    if (word.ends_with(step.temporary())) word = "./" + file;
-  }
-  append(command, {"-E", "-P", "-w"});
-  run_locally(step, command);
-  std::string text;
-  for (const std::string& line : split(join_literals(try_read_file(file).value_or("")), "\n")) {
-    if (has_file_directive(line)) text += line + "\n";
-  }
-  return text;
-}
-
-// Each argument of an assembler macro in `name` becomes a `*`. "" when it has none.
-std::string pattern_of(std::string_view name) {
-  std::string pattern;
-  for (size_t at = 0; at < name.size(); ++at) {
-    pattern += name[at] == '\\' ? '*' : name[at];
-    if (name[at] != '\\') continue;
-    while (at + 1 < name.size() && is_word_letter(name[at + 1])) ++at;
-    if (name.substr(at).starts_with("\\()")) at += 2;
-  }
-  while (contains(pattern, "**")) pattern = replace_all(pattern, "**", "*");
-  // A whole name is among the words of the macro's call.
-  return contains(name, "\\") && pattern != "*" ? pattern : "";
-}
-
-// The files in `folders` that the operand of a directive in an assembler macro could name.
-Strings files_named_in_macros(std::string_view text, const Strings& folders, const Layout& layout) {
-  Strings files;
-  // In inline assembly, the quotes and the backslashes are escaped.
-  const std::string plain = replace_all(replace_all(text, "\\\"", "\""), "\\\\", "\\");
-  const Strings pieces = split(plain, "\"");
-  for (size_t index = 1; index < pieces.size(); ++index) {
-    const std::string_view before = trim(pieces[index - 1]);
-    if (!before.ends_with(".incbin") && !before.ends_with(".include")) continue;
-    const std::string pattern = pattern_of(pieces[index]);
-    for (const std::string& folder : pattern.empty() ? Strings() : folders) {
-      append(files, expand_glob(layout.absolute(join_path(folder, pattern)), layout.build_dir));
-    }
-  }
-  return files;
 }
 
 }  // namespace
@@ -148,7 +38,7 @@ Strings header_list_flags(const std::string& depfile) {
           "-MT",     "-Xclang",          "output",  "-Xclang", "-sys-header-deps"};
 }
 
-void note_headers(StepRun& step, const std::string& depfile) {
+void note_headers(StepRun& step, const Strings& command, const std::string& depfile) {
   const std::optional<std::string> text = try_read_file(depfile);
   if (!text) {
     throw Failure("the compiler listed no headers, so kgen could not notice their edits",
@@ -159,44 +49,21 @@ void note_headers(StepRun& step, const std::string& depfile) {
     const std::string restored = is_file(path) ? "" : restore_backslashes(path);
     step.note_read(restored.empty() ? path : restored);
   }
-  if (!step.record.precompiled.empty()) depend_on_precompiled(step, step.record.precompiled);
-  for (const std::string& file : argument_files(step.command)) note_configuration_file(step, file);
-  step.include_dirs = header_folders_of(step.command);
-  append(step.include_dirs, step.options("searches"));
+
+  for (const std::string& file : argument_files(command)) note_configuration_file(step, file);
+  step.include_dirs = header_folders_of(command);
+
   step.include_dirs.emplace_back(
       parent_of(join_path("./", step.inputs.empty() ? "" : step.inputs[0])));
 }
 
-void note_assembler_files(StepRun& step) {
-  Strings texts;
-  for (const std::string& path : step.project_reads()) {
-    texts.push_back(try_read_file(path).value_or(""));
+void note_compile_reads(StepRun& step, const CompileSpec& spec, const std::string& depfile) {
+  step.note_read(step.inputs.at(0));
+  if (spec.headers != HeaderList::none) {
+    note_headers(step, step.command, depfile);
+    append(step.include_dirs, spec.implied_folders);
   }
-  if (std::ranges::none_of(texts, has_file_directive)) return;
-
-  Strings folders = SearchPath::of(step.command).project;
-  append(step.include_dirs, folders);
-  folders.emplace_back(".");
-  texts.push_back(join(step.command, "\n"));
-  texts.push_back(preprocessed_text(step));
-  std::set<std::string> tried;
-  while (!texts.empty()) {
-    std::set<std::string> names;
-    collect_names(texts.back(), names);
-    Strings files = files_named_in_macros(texts.back(), folders, step.layout);
-    texts.pop_back();
-    for (const std::string& name : names) {
-      if (name.empty() || name == step.command[0] || !tried.insert(name).second) continue;
-      for (const std::string& folder : folders) files.push_back(join_path(folder, name));
-    }
-    for (const std::string& file : files) {
-      const std::string path = is_file(file) ? step.note_read(file) : "";
-      if (path.empty()) continue;
-      if (step.output.ends_with(".bc")) step.record.assembler_files.push_back(path);
-      std::string text = read_file(path);
-      if (!contains(text, std::string_view("\0", 1))) texts.push_back(std::move(text));
-    }
-  }
+  note_assembler_files(step, spec.headers != HeaderList::none);
 }
 
 }  // namespace kgen

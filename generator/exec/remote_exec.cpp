@@ -9,6 +9,7 @@
 #include <set>
 #include <thread>
 
+#include "generator/exec/header_reads.h"
 #include "generator/exec/tools.h"
 #include "rules/base/failure.h"
 #include "rules/base/paths.h"
@@ -21,7 +22,7 @@ namespace {
 // Sorted, so that a key does not depend on the order of discovery.
 Strings all_inputs(const StepRun& step) {
   std::set<std::string> files;
-  const Strings named = named_files(step, step.command);
+  const Strings named = named_files(step);
   for (const Strings* list :
        {&step.inputs, &step.also_reads(), &named, &step.project_reads(), &step.system_reads()}) {
     files.insert(list->begin(), list->end());
@@ -56,10 +57,20 @@ std::string common_folder(const Layout& layout, const Strings& files) {
   return folder.empty() ? "/" : std::string(folder);
 }
 
+// A few at a time, however many steps wait for workers.
+ProcessResult run_locally_in_turn(StepRun& step, const Strings& command) {
+  const Hash turn = hash_of(step.output) % std::max(1U, std::thread::hardware_concurrency());
+  const std::string path = step.layout.in_state(state::temporaries, fmt::format("turn-{}", turn));
+  const Descriptor lock(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  TEMP_FAILURE_RETRY(flock(lock.number(), LOCK_EX));
+  return run_locally(step, command);
+}
+
 // recc's own exit codes start here; those of LLVM's tools are lower, or a signal's.
 constexpr int first_recc_status = 100;
 
 ProcessResult run_through_recc(StepRun& step, const Strings& command) {
+  if (join(command, " ").size() > longest_tool_command) return run_locally_in_turn(step, command);
   require_remote_server();
   Strings shipped;
   Strings installed;
@@ -85,7 +96,7 @@ ProcessResult run_through_recc(StepRun& step, const Strings& command) {
           "RECC_PROJECT_ROOT=" + common_folder(step.layout, shipped),
           // recc would put the user's own into the action's key.
           "RECC_REMOTE_ENV_PATH=/usr/bin:/bin", "RECC_REMOTE_ENV_LANG=C"});
-  Strings call = step.options("through");
+  Strings call = step.context.execution.through;
   call.push_back(script);
   remove_file(step.temporary());
   ProcessResult remote = run_process(call, options);
@@ -109,23 +120,23 @@ ProcessResult run_through_recc(StepRun& step, const Strings& command) {
 
 }  // namespace
 
-ProcessResult run_remotely(StepRun& step, const Strings& command) {
-  if (join(command, " ").size() > longest_tool_command) return run_locally_in_turn(step, command);
-  return run_through_recc(step, command);
+void RemoteRunner::run_tool(StepRun& step) {
+  report_or_throw(step, run_through_recc(step, tool_command(step)));
+  note_named_files(step);
 }
 
-ProcessResult run_locally_in_turn(StepRun& step, const Strings& command) {
-  const Hash turn = hash_of(step.output) % std::max(1U, std::thread::hardware_concurrency());
-  const std::string path = step.layout.in_state(fmt::format("tmp/turn-{}", turn));
-  const Descriptor lock(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-  TEMP_FAILURE_RETRY(flock(lock.number(), LOCK_EX));
-  return run_locally(step, command);
-}
-
-Hash content_key(const StepRun& step, const Strings& files) {
-  Hash key = hash_of(files, hash_of(step.option("release")));
-  for (const std::string& file : files) key = hash_of(try_read_file(file).value_or(""), key);
-  return key;
+void RemoteRunner::compile(StepRun& step, const CompileSpec& spec) {
+  const std::string depfile = step.scratch(".d");
+  if (spec.headers != HeaderList::none) {
+    // Only the preprocessor runs, and the compile will repeat its warnings.
+    Strings scan =
+        with_colour(tool_command(step, {.form = Strings{"-w", "-S", "-Xclang", "-Eonly"}}));
+    append(scan, header_list_flags(depfile));
+    const ProcessResult result = run_locally_in_turn(step, scan);
+    if (!result.ok()) report_or_throw(step, result);
+  }
+  note_compile_reads(step, spec, depfile);
+  report_or_throw(step, run_through_recc(step, with_colour(tool_command(step))));
 }
 
 }  // namespace kgen

@@ -15,7 +15,27 @@ namespace kgen {
 namespace {
 
 int open_lock_file(const std::string& build_dir) {
-  return open((build_dir + "/.kgen/locks").c_str(), O_RDWR | O_CREAT, 0666);
+  return open((state::locks.in(build_dir)).c_str(), O_RDWR | O_CREAT, 0666);
+}
+
+// Opens again the gaps that Ninja has filled.
+std::vector<Argument> recipe_of(const StepRun& step) {
+  std::map<size_t, Slot> slots;
+  for (const std::string& slot : split(step.context.slots, ",")) {
+    slots[std::stoul(slot)] = static_cast<Slot>(slot_letters.find(slot.back()));
+  }
+  std::vector<Argument> recipe;
+  for (size_t at = 0; at < step.command.size();) {
+    const std::string& word = step.command[at];
+    Argument& argument = recipe.emplace_back(Argument{word, slots[recipe.size()]});
+    if (argument.slot == Slot::output) argument.text.resize(word.size() - step.output.size());
+    if (argument.slot == Slot::inputs) {
+      argument.text =
+          step.context.input_flag + word.substr(0, word.size() - step.inputs.at(0).size());
+    }
+    at += argument.slot == Slot::inputs ? step.inputs.size() : 1;
+  }
+  return recipe;
 }
 
 // A length of 0 reaches the end.
@@ -38,13 +58,13 @@ StepRun::StepRun(const Strings& arguments)
   lock_too({output});
   started_ = present_time();
 
-  make_folders(layout.in_state("tmp"));
+  make_folders(layout.in_state(state::temporaries));
   constexpr size_t longest_name = 100;
-  std::string name = option("arch") + "-" + std::string(file_name_of(output));
+  std::string name = context.arch + "-" + std::string(file_name_of(output));
   name.erase(0, name.size() - std::min(name.size(), longest_name));
   std::ranges::replace_if(
       name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '.'; }, '_');
-  temporary_ = layout.in_state("tmp/" + to_hex(id) + "-" + name);
+  temporary_ = layout.in_state(state::temporaries, to_hex(id) + "-" + name);
   scratch("");
 }
 
@@ -63,13 +83,14 @@ void StepRun::lock_too(const Strings& outputs) {
 
 void StepRun::parse(const Strings& arguments) {
   Strings outputs;
-  Strings* list = &options_;
+  Strings common;
+  Strings* list = &common;
   for (size_t index = 2; index < arguments.size(); ++index) {
     const std::string& argument = arguments[index];
     Strings* next = argument == "--out"    ? &outputs
                     : argument == "--in"   ? &inputs
                     : argument == "--also" ? &also_
-                    : argument == "--with" ? &options_
+                    : argument == "--with" ? &spec
                     : argument == "--run"  ? &command
                                            : nullptr;
     if (next != nullptr && list != &command) {
@@ -79,21 +100,8 @@ void StepRun::parse(const Strings& arguments) {
     }
   }
   output = outputs.at(0);
-}
-
-Strings StepRun::options(std::string_view name) const {
-  Strings values;
-  for (const std::string& option : options_) {
-    if (option.starts_with(name) && option[name.size()] == '=') {
-      values.push_back(option.substr(name.size() + 1));
-    }
-  }
-  return values;
-}
-
-std::string StepRun::option(std::string_view name) const {
-  const Strings values = options(name);
-  return values.empty() ? "" : values.back();
+  context = read_fields<StepContext>(common);
+  recipe = recipe_of(*this);
 }
 
 std::string StepRun::scratch(std::string_view suffix) {
@@ -128,8 +136,8 @@ bool StepRun::is_system_file(const std::string& path) {
 
 std::string StepRun::note_read(const std::string& path) {
   std::string normal = normal_spelling(path);
-  const bool is_scratch =
-      normal.starts_with(layout.in_state("tmp/")) || normal.starts_with(layout.in_state("pch/"));
+  const bool is_scratch = normal.starts_with(layout.in_state(state::temporaries)) ||
+                          normal.starts_with(layout.in_state(state::precompiled));
   const bool climbs_out_of_link =
       contains(path, "/../") && layout.absolute(path) != layout.absolute(normal);
   if (climbs_out_of_link && !is_system_file(normal)) detours_.push_back(path);
@@ -163,7 +171,7 @@ std::vector<InputManifest> StepRun::own_inputs(InputChecker& checker) const {
     if (!made_.contains(path)) add(path, reads.project);
   }
   for (const std::string& path : project_reads_) {
-    const bool is_header = searches && !path.starts_with(layout.in_state(""));
+    const bool is_header = searches && !path.starts_with(layout.in_state(state::folder));
     if (is_header || !made_.contains(path)) add(path, reads.project);
   }
   for (const std::string& path : detours_) add(path, reads.project);
@@ -177,7 +185,7 @@ void StepRun::record_made(const std::string& path, bool is_input, DiskCache& dis
   record.made.push_back(disk.use_of({path, maker->output.stamp, maker->output.content}));
   if (!is_input) return;
   for (const std::string& file : maker->assembler_files) {
-    if (output.ends_with(".bc")) append_new(record.assembler_files, file);
+    if (context.makes == FileType::bitcode) append_new(record.assembler_files, file);
     note_read(file);
   }
 }
@@ -191,12 +199,12 @@ void StepRun::record_inputs(DepfileWriter& depfile, InputChecker& checker) {
   record.inputs.clear();
   for (const auto& [digest, manifest] : manifests_) {
     const std::string& name = record.inputs.emplace_back(store_inputs(layout, manifest));
-    depfile.add(layout.in_build(stored_inputs_folder) + name);
+    depfile.add(layout.in_state(state::inputs) + name);
   }
 }
 
 // Ninja does not know that a command rewrites the files in its folder, only the folder itself.
-void StepRun::depend_on_folder_outputs(DepfileWriter& depfile) const {
+void StepRun::depend_on_folder_outputs(DepfileWriter& depfile, const Strings& own_outputs) const {
   std::set<std::string> folders;
   for (const auto& [digest, manifest] : manifests_) {
     if (manifest.is_toolchain) continue;
@@ -207,7 +215,7 @@ void StepRun::depend_on_folder_outputs(DepfileWriter& depfile) const {
     for (std::string path = layout.absolute(folder);
          is_inside(path, layout.build_dir) && path != layout.build_dir; path = parent_of(path)) {
       const std::string spelled = layout.relative(path);
-      if (spelled != output && !has(options("output"), spelled) && Record::load(layout, spelled)) {
+      if (spelled != output && !has(own_outputs, spelled) && Record::load(layout, spelled)) {
         depfile.add(spelled);
       }
     }
@@ -224,7 +232,7 @@ void StepRun::replace_output(std::string_view content) {
   const Descriptor old(open(output.c_str(), O_RDONLY | O_CLOEXEC));
   // Ninja has seen a restored file change, and so would take its mtime for this step's.
   if (!old || !old.holds(content) || Record::load(layout, output).value_or(Record()).is_restored) {
-    if (!output.starts_with(layout.in_state(""))) vacate(output);
+    if (!output.starts_with(layout.in_state(state::folder))) vacate(output);
     move_file(temporary_, output);
   }
 }
@@ -243,7 +251,7 @@ void StepRun::commit(std::string_view content, const Strings& more_outputs) {
 // Ninja logs a step before its dependencies. Should it die between the two with the output
 // unchanged, it would trust the last list; but that names a token which is then gone.
 std::string StepRun::renew_list_token(const std::string& list) {
-  record.list_token = ".kgen/lists/" + to_hex(hash_of(list, hash_of(output)));
+  record.list_token = std::string(state::lists.text) + to_hex(hash_of(list, hash_of(output)));
   const std::string last = Record::load(layout, output).value_or(Record()).list_token;
   if (!last.empty() && last != record.list_token) remove_file(layout.in_build(last));
   std::string path = layout.in_build(record.list_token);
@@ -270,10 +278,10 @@ void StepRun::finish(const Strings& more_outputs) {
   }
   for (const std::string& path : system_reads_) depfile.add(path);
   record_inputs(depfile, checker);
-  depend_on_folder_outputs(depfile);
+  depend_on_folder_outputs(depfile, more_outputs);
   if (saw_a_change_) depfile.keep_dirty();
   // A step without inputs needs it too, to run again once its record has gone with `.kgen`.
-  if (!record.inputs.empty() || record.made.empty() || !option("depfile").empty()) {
+  if (!record.inputs.empty() || record.made.empty() || has_own_depfile) {
     depfile.add(renew_list_token(depfile.text()));
   }
 
@@ -288,7 +296,7 @@ void StepRun::finish(const Strings& more_outputs) {
   record.command = hash_of(command);
   record.is_settled = !saw_a_change_;
   record.save(layout);
-  write_file(output + ".kgen-deps", depfile.text() + "\n");
+  write_file(output + std::string(depfile_suffix), depfile.text() + "\n");
 }
 
 }  // namespace kgen

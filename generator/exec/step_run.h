@@ -10,6 +10,8 @@
 #include "generator/build_dir/depfile.h"
 #include "generator/build_dir/record.h"
 #include "generator/deps/gather_inputs.h"
+#include "generator/exec/runner.h"
+#include "generator/graph/step_context.h"
 #include "rules/base/descriptor.h"
 #include "rules/base/files.h"
 
@@ -32,20 +34,24 @@ class StepRun {
   Layout layout;
   std::string output;
   Strings inputs;
+  // The tool's command as Ninja shows it, and the same with its gaps.
   Strings command;
+  std::vector<Argument> recipe;
+  StepContext context;
+  // The fields of the action's spec.
+  Strings spec;
+  Runner* runner = nullptr;
   // The action adds what only it knows.
   Record record;
   // The folders in which the tool looked for headers.
   Strings include_dirs;
 
   const Strings& also_reads() const { return also_; }
-  const Strings& all_options() const { return options_; }
-  Strings options(std::string_view name) const;
-  // The last of that name, or "".
-  std::string option(std::string_view name) const;
 
   // Waits for any other run that works on these outputs, and keeps them until this one ends.
   void lock_too(const Strings& outputs);
+  // Set when the files that it reads may change while its inputs do not.
+  bool has_own_depfile = false;
   // Tools inherit it, so that the lock lasts as long as any of them.
   const Descriptor& lock() const { return lock_; }
   // Set when a tool was killed, and so may have left others running.
@@ -87,11 +93,11 @@ class StepRun {
   std::string renew_list_token(const std::string& list);
   void record_made(const std::string& path, bool is_input, DiskCache& disk);
   void record_inputs(DepfileWriter& depfile, InputChecker& checker);
-  void depend_on_folder_outputs(DepfileWriter& depfile) const;
+  void depend_on_folder_outputs(DepfileWriter& depfile, const Strings& own_outputs) const;
 
   Descriptor lock_;
   FileTime started_ = 0;
-  Strings options_;
+
   Strings also_;
   std::string temporary_;
   Strings scratch_;

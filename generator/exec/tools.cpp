@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <utility>
 
 #include "generator/build_dir/depfile.h"
-#include "generator/exec/remote_exec.h"
 #include "rules/base/paths.h"
 #include "rules/toolchain/find.h"
 #include "rules/tools/clang.h"
@@ -27,40 +27,44 @@ std::string response_file_text(const Strings& command) {
 
 // "" for a step without side files.
 std::string side_output(const StepRun& step) {
-  const std::string folder = step.option("side-files");
+  const StepContext& context = step.context;
+  const std::string& folder = context.side_folder;
   if (folder.empty()) return {};
-  const std::string pass = pass_folder(step.option("arch"), step.option("pass") == "host");
-  return fmt::format("{}/{}/{}{}", folder, pass, stem_of(folder), extension_of(step.output));
+  return fmt::format("{}/{}/{}{}", folder, pass_folder(context.arch, context.is_host_pass),
+                     stem_of(folder), extension_for(context.makes));
 }
 
 }  // namespace
 
-Strings tool_command(const StepRun& step) {
-  const std::unordered_set<std::string_view> inputs(step.inputs.begin(), step.inputs.end());
-  const std::string input_flag = step.option("input-flag");
-  Strings command = step.command;
-  // The last mention is the output: a flag's value may be the same word.
-  bool found_output = false;
-  for (size_t index = command.size(); index-- > 1;) {
-    std::string& argument = command[index];
-    const bool follows_flag = command[index - 1] == "-o" || !has(command, "-o");
-    if (!found_output &&
-        ((argument == step.output && follows_flag) || argument == "--output=" + step.output)) {
-      argument.replace(argument.size() - step.output.size(), step.output.size(),
-                       as_file_argument(step.temporary()));
-      found_output = true;
-    } else if (inputs.contains(argument)) {
-      argument = std::string(input_flag).append(as_file_argument(argument));
+Strings tool_command(const StepRun& step, const Filling& filling) {
+  Strings command;
+  bool has_form = false;
+  for (const Argument& argument : step.recipe) {
+    if (argument.slot == Slot::inputs) {
+      for (const std::string& input : filling.inputs ? *filling.inputs : step.inputs)
+        command.push_back(argument.text + as_file_argument(input));
+    } else if (argument.slot == Slot::output) {
+      command.push_back(argument.text +
+                        as_file_argument(filling.output.value_or(step.temporary())));
+    } else if (argument.slot != Slot::form || !filling.form) {
+      command.push_back(argument.text);
+    } else if (!std::exchange(has_form, true)) {
+      append(command, *filling.form);
     }
   }
   return command;
 }
 
+Strings with_colour(Strings command) {
+  if (environment_variable("NO_COLOR").empty()) command.emplace_back("-fcolor-diagnostics");
+  return command;
+}
+
 Strings source_command(const StepRun& step) {
-  const std::optional<long long> size = parse_integer(step.option("describes"));
-  if (!size) return {};
-  Strings command(step.command.begin(), step.command.begin() + *size);
-  if (!step.inputs.empty() && !step.output.ends_with(".pch")) {
+  const auto size = static_cast<std::ptrdiff_t>(step.context.described);
+  if (size == 0) return {};
+  Strings command(step.command.begin(), step.command.begin() + size);
+  if (step.context.makes != FileType::precompiled_header) {
     command.push_back(as_file_argument(step.inputs[0]));
   }
   return command;
@@ -90,13 +94,6 @@ ProcessResult run_locally(StepRun& step, Strings command, const Strings& environ
   return result;
 }
 
-ProcessResult run_llvm_tool(StepRun& step, const Strings& command, const Strings& environment) {
-  // A scratch file is no declared input or output.
-  const bool names_scratch = contains(join(command, " "), step.temporary() + ".");
-  if (step.option("send").empty() || names_scratch) return run_locally(step, command, environment);
-  return run_remotely(step, command);
-}
-
 void report_or_throw(StepRun& step, const ProcessResult& result) {
   step.record.messages += result.output;
   fmt::print(stderr, "{}", result.output);
@@ -107,15 +104,8 @@ void report_or_throw(StepRun& step, const ProcessResult& result) {
   if (!result.ok()) throw ToolFailed(1);
 }
 
-Strings dependency_flags(const StepRun& step, const std::string& depfile) {
-  const Strings wrapper = step.options("dependency-flag");
-  // A link is sent only when it reads nothing but its inputs.
-  if (wrapper.empty() || !step.option("send").empty()) return {};
-  const std::string flag = "--dependency-file=" + depfile;
-  return wrapper[0].empty() ? Strings{flag} : Strings{wrapper[0], flag};
-}
-
-Strings named_files(const StepRun& step, const Strings& command) {
+Strings named_files(const StepRun& step) {
+  const Strings& command = step.command;
   Strings files;
   const std::unordered_set<std::string_view> inputs(step.inputs.begin(), step.inputs.end());
   for (size_t index = 1; index < command.size(); ++index) {
@@ -131,26 +121,21 @@ Strings named_files(const StepRun& step, const Strings& command) {
       }
     }
   }
-  const std::string side_files = step.option("side-files");
+  const std::string& side_files = step.context.side_folder;
   std::erase_if(files, [&](const std::string& path) {
     return path == step.output || (!side_files.empty() && is_inside(path, side_files));
   });
   return files;
 }
 
-void note_named_files(StepRun& step, const Strings& command) {
-  for (const std::string& path : named_files(step, command)) step.note_read(path);
+void note_named_files(StepRun& step) {
+  for (const std::string& path : named_files(step)) step.note_read(path);
 }
 
-void run_recipe(StepRun& step) {
-  const std::string depfile = step.scratch(".d");
-  Strings command = tool_command(step);
-  append(command, dependency_flags(step, depfile));
-  report_or_throw(step, run_llvm_tool(step, command));
-  note_named_files(step, step.command);
-  for (const std::string& path : parse_depfile(try_read_file(depfile).value_or(""))) {
-    if (is_file(path)) step.note_read(path);
-  }
+Hash content_key(const StepRun& step, const Strings& files) {
+  Hash key = hash_of(files, step.context.execution.release);
+  for (const std::string& file : files) key = hash_of(try_read_file(file).value_or(""), key);
+  return key;
 }
 
 }  // namespace kgen

@@ -12,6 +12,7 @@ Strings command_of(const Recipe& recipe, const Step& step) {
   for (const Argument& argument : recipe.command) {
     switch (argument.slot) {
       case Slot::none:
+      case Slot::form:
         command.push_back(argument.text);
         break;
       case Slot::inputs:
@@ -34,10 +35,7 @@ Strings command_of(const Recipe& recipe, const Step& step) {
 }
 
 void append_subject(std::string& text, const Step& step) {
-  const bool is_host = step.compilation != nullptr
-                           ? step.compilation->options.for_host
-                           : step.arch == nullptr && step.rule->recipe.action == "precompile";
-  if (is_host) text += "host ";
+  if (step.rule->is_host_pass) text += "host ";
   if (step.arch != nullptr) text.append(step.arch->text).append(" ");
   text += step.label;
 }
@@ -46,6 +44,10 @@ std::string step_name(const Step& step) {
   std::string name(step.rule->recipe.title);
   append_subject(name.append(" "), step);
   return name;
+}
+
+std::string precompiled_gate(const std::string& dyndep, size_t number) {
+  return dyndep + "." + std::to_string(number);
 }
 
 }  // namespace kgen

@@ -8,15 +8,40 @@
 #include <unordered_map>
 #include <vector>
 
+#include "generator/graph/step_context.h"
+#include "generator/graph/step_spec.h"
+#include "generator/graph/step_traits.h"
 #include "generator/project/project.h"
 #include "rules/tools/clang.h"
 
 namespace kgen {
 
+// All that steps have in common when they differ only in their files and architecture.
 struct Rule {
+  // The action's name, and the fields of its spec.
+  std::string_view action;
+  Strings spec;
   Recipe recipe;
+  StepTraits traits;
+  // Whether the command reads sources and their headers, and whether for the host.
+  bool parses = false;
+  bool is_host_pass = false;
+  // No part of the hash, since it does not change the output.
+  Execution execution;
   Hash hash = 0;
   size_t number = 0;
+
+  template <typename Spec>
+  static Rule of(Spec spec, Recipe recipe) {
+    StepTraits traits = traits_of(recipe);
+    traits.is_pure = requires { requires Spec::is_pure; };
+    return {Spec::action, write_fields(std::move(spec)), std::move(recipe), traits};
+  }
+
+  template <typename Spec>
+  bool is() const {
+    return action == Spec::action;
+  }
 };
 
 // One source under one set of options, for any number of architectures.
@@ -47,10 +72,13 @@ struct Dyndep {
   Strings precompiled;
 };
 
+// A phony edge that needs a precompiled header only if this dyndep file says so.
+std::string precompiled_gate(const std::string& dyndep, size_t number);
+
 // A step's part in looking a result up in a compiler cache. Apart, since most steps have none.
 struct CacheRole {
-  // For the action, beside those of its recipe.
-  Strings options;
+  // More fields of the action's spec, which differ from step to step.
+  Strings spec;
   // The cache's answer. The step follows it, and runs again when it changes.
   std::string entry;
   // Names the step's inputs, if it needs them.
@@ -108,6 +136,10 @@ struct Graph {
   std::vector<Artifact> artifacts;
   // Written when generating, by path.
   std::map<std::string, std::string> files;
+  // The same, but only where there is none yet, since a step takes the file over.
+  std::map<std::string, std::string> initial_files;
+  // For `describe`: the steps of one target that another had planned first, as that one would have.
+  std::map<std::string, Step> shared_steps;
   // Absolute: programs that planning ran, and files that it had them read.
   Strings watched;
   // Beside the project's own, by name.

@@ -1,7 +1,6 @@
 #include "generator/graph/outputs_json.h"
 
 #include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
 #include "generator/graph/graph.h"
@@ -30,7 +29,7 @@ std::string outputs_json(const Graph& graph, const Layout& layout,
   const auto field = [&](std::string_view lead, std::string_view text) {
     append_json_string(json.append(lead), text);
   };
-  const std::string state_folder = layout.in_state("");
+  const std::string state_folder = layout.in_state(state::folder);
   std::unordered_map<std::string_view, const Step*> makers;
   for (const Step& step : graph.steps) {
     if (!step.output.starts_with(state_folder)) makers.emplace(step.output, &step);
@@ -63,31 +62,6 @@ std::string outputs_json(const Graph& graph, const Layout& layout,
   }
   json += "\n  ]\n}\n";
   return json;
-}
-
-OutputList read_outputs_json(const std::string& build_dir) {
-  const std::string path = build_dir + "/outputs.json";
-  try {
-    const nlohmann::json json = nlohmann::json::parse(read_file(path));
-    OutputList list{.install_prefix = json.at("install_prefix")};
-    for (const nlohmann::json& entry : json.at("outputs")) {
-      ListedOutput& output = list.outputs.emplace_back(
-          ListedOutput{entry.at("path"), entry.at("target"), entry.at("kind")});
-      if (!entry.at("target_id").is_null()) output.target_id = entry.at("target_id");
-      for (const nlohmann::json& file : entry.value("code_objects", nlohmann::json::array())) {
-        output.code_objects.push_back({file.at("target_id"), file.at("path")});
-      }
-      if (output.kind == "code_object" && output.code_objects.empty()) {
-        output.code_objects = {{output.target_id, output.path}};
-      }
-      output.install_path = entry.value("install", "");
-      output.component = entry.value("component", "");
-      output.command = entry.value("command", "");
-    }
-    return list;
-  } catch (const nlohmann::json::exception& error) {
-    throw Failure(fmt::format("'{}' is damaged: {}", path, error.what()), "run kgen again");
-  }
 }
 
 }  // namespace kgen

@@ -1,44 +1,17 @@
-// outputs.json: every file that a build makes for its user.
+// Writes outputs.json: every file that a build makes for its user.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "generator/build_dir/layout.h"
+#include "generator/build_dir/output_list.h"
 
 namespace kgen {
 
 struct Graph;
 
-inline constexpr int outputs_format = 1;
-
-struct ListedCodeObject {
-  std::string target_id;
-  std::string path;
-};
-
-// Paths are relative to the build folder.
-struct ListedOutput {
-  std::string path;
-  std::string target;
-  std::string kind;
-  // Empty for an output that spans architectures.
-  std::string target_id;
-  std::vector<ListedCodeObject> code_objects;
-  // Relative to the install prefix; empty when it is not installed.
-  std::string install_path;
-  std::string component;
-  // For a code object or bitcode: the hash of the command that writes it, as in its Record.
-  std::string command;
-};
-
-struct OutputList {
-  std::string install_prefix;
-  std::vector<ListedOutput> outputs;
-};
-
 std::string outputs_json(const Graph& graph, const Layout& layout,
                          const std::string& install_prefix);
-OutputList read_outputs_json(const std::string& build_dir);
 
 }  // namespace kgen

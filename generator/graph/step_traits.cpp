@@ -20,33 +20,19 @@ bool ties_to_this_run(const Argument& argument) {
 
 }  // namespace
 
-bool is_compile(const Recipe& recipe) { return recipe.action == "compile"; }
-
-bool is_heavy(const Recipe& recipe) {
-  return is_compile(recipe) || recipe.title == "CODEGEN" || recipe.title == "OPT" ||
-         recipe.title == "LTO";
+StepTraits traits_of(const Recipe& recipe) {
+  const bool is_cacheable = recipe.work != Work::open && recipe.side_folder.empty() &&
+                            std::ranges::none_of(recipe.command, ties_to_this_run);
+  return {.is_cacheable = is_cacheable, .is_remotable = is_cacheable && recipe.work == Work::heavy};
 }
 
-bool has_known_inputs(const Recipe& recipe) {
-  const auto writes_more = [](const std::string& option) {
-    return option.starts_with("side-files=") || option == "headers=scan";
-  };
-  if (std::ranges::any_of(recipe.command, ties_to_this_run) ||
-      std::ranges::any_of(recipe.options, writes_more)) {
-    return false;
-  }
-  // The user's flags follow the output, and may make the linker search for files.
-  if (recipe.action == "link") return recipe.command.back().slot == Slot::output;
-  return is_heavy(recipe) || has(Strings{"LLVM-LINK", "BUNDLE", "STRIP"}, recipe.title);
-}
-
-std::string release_option(const Recipe& recipe, const Toolchain& toolchain) {
+Hash release_of(const Recipe& recipe, const Toolchain& toolchain) {
   Hash key = hash_of(toolchain.system_include_dirs, hash_of(KGEN_VERSION));
   for (const Tool tool : recipe.tools) key = hash_of(to_hex(toolchain.program(tool).release), key);
   if (recipe.reads_device_libraries) {
     key = hash_of(to_hex(toolchain.device_libraries.identity), key);
   }
-  return "release=" + to_hex(key);
+  return key;
 }
 
 }  // namespace kgen

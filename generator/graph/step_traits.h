@@ -5,13 +5,21 @@
 
 namespace kgen {
 
-bool is_compile(const Recipe& recipe);
-// Worth a worker's while.
-bool is_heavy(const Recipe& recipe);
-// Whether the action can list all that the step reads.
-bool has_known_inputs(const Recipe& recipe);
-// An action's option. Unlike the key of the tools in every step's command, it is the same on every
-// machine with this toolchain.
-std::string release_option(const Recipe& recipe, const Toolchain& toolchain);
+struct StepTraits {
+  // The action can list all that the step reads, and it writes only its output.
+  bool is_cacheable = false;
+  // It is worth a worker's while too.
+  bool is_remotable = false;
+  // A launcher such as ccache understands its command.
+  bool is_launchable = false;
+  // kgen itself makes the output, from the inputs alone.
+  bool is_pure = false;
+};
+
+// As far as the command tells.
+StepTraits traits_of(const Recipe& recipe);
+
+// Of the step's tools. It is the same on every machine with this toolchain.
+Hash release_of(const Recipe& recipe, const Toolchain& toolchain);
 
 }  // namespace kgen

@@ -7,7 +7,6 @@
 #include "generator/build_dir/depfile.h"
 #include "generator/graph/parts.h"
 #include "generator/ninja/step_rule.h"
-#include "generator/pch/facts.h"
 #include "rules/base/paths.h"
 
 namespace kgen {
@@ -107,11 +106,11 @@ class ManifestWriter {
                 replace_all(advice, "$$", "$")};
     // Without a shell between them, kgen can end when Ninja does.
     writer_.rule("kgen_regenerate",
-                 {fmt::format("test -x $kgen || {{ {}; exit 1{}{}", escape_arguments(say).text,
-                              check_command_start, command)},
+                 {fmt::format("test -x $kgen || {{ {}; exit 1; }}; exec {}",
+                              escape_arguments(say).text, command)},
                  {.description = {"$label"}, .generator = true, .restat = true});
     // It is never made, so the check always runs.
-    const std::string always = layout_.in_state("always");
+    const std::string always = layout_.in_state(state::always);
     writer_.build(one(always), "phony");
     writer_.build(one(options_.path), "kgen_regenerate", {},
                   {.implicit = one(always), .variables = {{"label", escape(check_label)}}});
@@ -121,28 +120,28 @@ class ManifestWriter {
     const Recipe& recipe = step.rule->recipe;
     WrittenRule& rule = rules_[step.rule->number];
     if (rule.arguments.text.empty()) {
-      rule.arguments = action_arguments(recipe, toolchain_, build_dir_);
+      rule.arguments = action_arguments(*step.rule, toolchain_, build_dir_);
       rule.reads_chip =
           std::ranges::find(recipe.command, Slot::chip, &Argument::slot) != recipe.command.end();
     }
     const size_t size = rule.arguments.text.size() + 2 * total_size(step.inputs) +
-                        total_size(step.also_reads) + total_size(cache_role_of(step).options);
+                        total_size(step.also_reads) + total_size(cache_role_of(step).spec);
     variant = size > longest_command ? 1 : 0;
     std::string& name = rule.names.at(variant);
     if (!name.empty()) return rule;
 
-    name = fmt::format("{}_{}", recipe.action, ++rule_count_);
+    name = fmt::format("{}_{}", step.rule->action, ++rule_count_);
     ninja::RuleOptions options{.description = {fmt::format("{} $label", recipe.title)},
-                               .depfile = {"$out.kgen-deps"},
+                               .depfile = {"$out" + std::string(depfile_suffix)},
                                .restat = true,
                                .deps = "gcc"};
     if (variant == 1) {
-      options.rspfile = {"$out.kgen-arguments"};
+      options.rspfile = {"$out" + std::string(response_file_suffix)};
       options.rspfile_content = rule.arguments;
     }
-    writer_.rule(name,
-                 {"$kgen action " + (variant == 1 ? "@$out.kgen-arguments" : rule.arguments.text)},
-                 options);
+    writer_.rule(
+        name, {"$kgen action " + (variant == 1 ? "@" + options.rspfile.text : rule.arguments.text)},
+        options);
     return rule;
   }
 
@@ -159,7 +158,7 @@ class ManifestWriter {
     const CacheRole& role = cache_role_of(step);
     Expression also;
     if (!step.also_reads.empty()) also.text = "--also " + escape_arguments(step.also_reads).text;
-    if (!role.options.empty()) also.text += " --with " + escape_arguments(role.options).text;
+    if (!role.spec.empty()) also.text += " --with " + escape_arguments(role.spec).text;
     if (!also.text.empty()) edge_.variables.emplace_back("also", std::move(also));
 
     implicit_ = step.also_reads;
@@ -229,8 +228,8 @@ class ManifestWriter {
       for (const auto& [output, input] : dyndep.inputs) paths.push_back(input);
       append(paths, dyndep.precompiled);
     }
-    const std::string first = layout_.in_state("hidden-1");
-    paths.push_back(layout_.in_state("hidden-2"));
+    const std::string first = layout_.in_state(state::hidden, "1");
+    paths.push_back(layout_.in_state(state::hidden, "2"));
     writer_.build(one(first), "phony", paths);
     writer_.build(one(paths.back()), "phony", one(first));
   }
@@ -274,7 +273,7 @@ class ManifestWriter {
     }
 
     // It is never made, so it always runs, even beside a folder named `install`.
-    const std::string installing = layout_.in_state("installing");
+    const std::string installing = layout_.in_state(state::installing);
     writer_.rule("kgen_install", escape_arguments(options_.install), {.description = {"$label"}});
     writer_.build(one(installing), "kgen_install", installed,
                   {.variables = {{"label", {"INSTALL"}}}});

@@ -10,7 +10,7 @@ namespace kgen {
 
 // What follows `kgen action` in the rule's command. It reads the variables arch, chip, cuid and
 // also.
-ninja::Expression action_arguments(const Recipe& recipe, const Toolchain& toolchain,
+ninja::Expression action_arguments(const Rule& rule, const Toolchain& toolchain,
                                    const std::string& build_dir);
 
 }  // namespace kgen

@@ -18,12 +18,13 @@ void kgen_wrapper_order(decltype(&__cxa_pure_virtual), decltype(&__cxa_deleted_v
 void kgen_wrapper_order(decltype(&__cxa_pure_virtual), decltype(&__cxa_deleted_virtual)) {}
 )";
 
-bool precompile(StepRun& step, const PrecompiledFacts& facts, bool instantiates) {
-  const bool orders_wrapper = facts.parent.empty() && has(step.command, "--cuda-device-only") &&
-                              !has(step.command, "-nogpuinc");
+bool precompile(StepRun& step, const PrecompileSpec& spec, const PrecompiledFacts& facts,
+                bool instantiates) {
+  const bool orders_wrapper =
+      facts.parent.empty() && !step.context.is_host_pass && spec.has_wrapper;
   const std::string prefix_file = join_path(parent_of(step.output), "prefix.h");
-  write_if_changed(prefix_file, std::string(orders_wrapper ? wrapper_order : "") +
-                                    prefix_text(step.options("header")));
+  write_if_changed(prefix_file,
+                   std::string(orders_wrapper ? wrapper_order : "") + prefix_text(spec.headers));
   Strings command = tool_command(step);
   // kgen compares the files' content, and a `touch` must leave the header usable.
   append(command, {"-Xclang", "-fno-pch-timestamp"});
@@ -35,12 +36,12 @@ bool precompile(StepRun& step, const PrecompiledFacts& facts, bool instantiates)
 
 }  // namespace
 
-std::string build_precompiled(StepRun& step, PrecompiledFacts& facts) {
+std::string build_precompiled(StepRun& step, const PrecompileSpec& spec, PrecompiledFacts& facts) {
   const std::string depfile = step.scratch(".d");
   Strings flags = header_list_flags(depfile);
   append(flags, {"-E", "-dD", "-w"});
   Trial listing = try_source(step, prefix_text(facts.headers), flags, "");
-  if (is_file(depfile)) note_headers(step, depfile);
+  if (is_file(depfile)) note_headers(step, step.command, depfile);
   if (!listing.output) return "the headers have an error";
 
   const Preprocessed text(std::move(*listing.output), step.layout);
@@ -51,8 +52,8 @@ std::string build_precompiled(StepRun& step, PrecompiledFacts& facts) {
 
   const bool is_trusted = facts.is_toolchain_only && IncludeOrder(facts.headers).is_runtime_only();
   // Elsewhere, a source may declare an overload or a specialisation that the template should see.
-  const bool instantiates = is_trusted && !has(step.command, "-O0");
-  if (!precompile(step, facts, instantiates)) return "the headers draw a warning or an error";
+  const bool instantiates = is_trusted && spec.is_optimised;
+  if (!precompile(step, spec, facts, instantiates)) return "the headers draw a warning or an error";
   return is_trusted ? "" : witness_objection(step, facts, text);
 }
 

@@ -8,18 +8,12 @@
 namespace kgen {
 
 std::string precompiled_path(const Layout& layout, Hash id) {
-  return layout.in_state("pch/" + to_hex(id) + "/prefix.pch");
+  return layout.in_state(state::precompiled, to_hex(id) + "/prefix.pch");
 }
-
-std::string precompiled_gate(const std::string& dyndep, size_t number) {
-  return dyndep + "." + std::to_string(number);
-}
-
-std::string precompiled_plan_path(const Layout& layout) { return layout.in_state("pch-plan"); }
 
 std::string planned_precompiled(const Layout& layout, const std::string& output) {
   const Strings fields =
-      split(find_in_table(precompiled_plan_path(layout), output).value_or(""), "\t");
+      split(find_in_table(layout.in_state(state::precompiled_plan), output).value_or(""), "\t");
   if (fields.empty()) return {};
   const std::string& header = fields.at(0);
   if (fields.size() == 1) return header;

@@ -12,12 +12,9 @@ namespace kgen {
 
 // Each has a folder of its own.
 std::string precompiled_path(const Layout& layout, Hash id);
-// A phony edge that needs a header only if this dyndep file says so.
-std::string precompiled_gate(const std::string& dyndep, size_t number);
-// The sorted table of which compile should try which header. Each line has an output, a header, and
-// its gate or nothing, between tabs.
-std::string precompiled_plan_path(const Layout& layout);
-// "" when the table has none, or Ninja has not been told to bring it up to date.
+
+// The header that a compile should try. "" when the plan has none, or Ninja has not been told to
+// bring it up to date.
 std::string planned_precompiled(const Layout& layout, const std::string& output);
 
 // A define or an include folder: a compile may have one that its precompiled header lacks, as long

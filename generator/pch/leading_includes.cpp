@@ -5,7 +5,6 @@
 #include "rules/base/files.h"
 #include "rules/base/look_log.h"
 #include "rules/base/paths.h"
-#include "rules/tools/flags.h"
 
 namespace kgen {
 namespace {
@@ -54,18 +53,6 @@ void TextSize::add(const TextSize& other) {
   bytes += other.bytes;
   templates += other.templates;
   includes_library = includes_library || other.includes_library;
-}
-
-SearchPath SearchPath::of(const Strings& flags) {
-  SearchPath path;
-  for (const Strings& group : group_flags(flags)) {
-    const std::string& flag = group[0];
-    if (flag.starts_with("-I")) path.project.push_back(flag.substr(2));
-    if (flag.starts_with("-isystem")) {
-      path.system.push_back(group.size() > 1 ? group[1] : flag.substr(8));
-    }
-  }
-  return path;
 }
 
 std::string IncludeScanner::on_disk(const std::string& path) const {

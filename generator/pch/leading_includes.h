@@ -8,16 +8,9 @@
 
 #include "generator/pch/source_text.h"
 #include "rules/base/hash.h"
+#include "rules/tools/header_folders.h"
 
 namespace kgen {
-
-struct SearchPath {
-  // From -I, and from -isystem.
-  Strings project;
-  Strings system;
-
-  static SearchPath of(const Strings& flags);
-};
 
 // A rough measure of how much code some text may generate.
 struct TextSize {

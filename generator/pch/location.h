@@ -2,11 +2,10 @@
 // how the plain command would have spelled them.
 #pragma once
 
+#include "generator/exec/header_reads.h"
 #include "rules/base/text.h"
 
 namespace kgen {
-
-inline constexpr std::string_view own_folder = "/proc/self/cwd/";
 
 // Without `own_folder`, or a `./` at its start.
 std::string plain_spelling(std::string_view path);

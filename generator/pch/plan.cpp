@@ -1,296 +1,50 @@
-// The leading includes of all sources with like flags form a tree. A precompiled header is made
-// where that pays, on top of the one above it. The choice is only advice: the compile action
-// checks that a header still fits before it uses it.
 #include "generator/pch/plan.h"
 
-#include <limits>
-#include <set>
+#include <fmt/format.h>
 
-#include "generator/pch/facts.h"
+#include "generator/build_dir/sorted_table.h"
 #include "generator/pch/header_cost.h"
-#include "generator/pch/include_order.h"
-#include "generator/pch/leading_includes.h"
-#include "rules/tools/flags.h"
+#include "generator/pch/header_tree.h"
+#include "rules/tools/shortcut_flags.h"
 
 namespace kgen {
+
 namespace {
 
-// A header, after the defines and include folders that it is the first to need.
-struct Link {
-  Strings flags;
-  std::string header;
-  Hash hash = 0;
-  int cost = 0;
-  // Of proving a precompiled header that ends here.
-  int witness_cost = 0;
-};
-
-struct Group {
-  // Without the flags that its sources may differ in.
-  CompileOptions options;
-  const Strings* order_only_deps = nullptr;
-  // Those that all of them have after all.
-  std::optional<Strings> common_flags;
-  int size = 0;
-  // How many of them start with each standard header.
-  std::map<std::string, int> popularity;
-};
-
-struct Chain {
-  Group* group = nullptr;
-  Hash group_hash = 0;
-  Strings flags;
-  SearchPath path;
-  IncludeOrder includes{{}};
-  std::vector<Link> links;
-  int cost = 0;
-};
-
-struct TreeNode {
-  TreeNode* parent = nullptr;
-  const Chain* chain = nullptr;
-  // How many of the chain's links lead here.
-  size_t depth = 0;
-  const Step* first_use = nullptr;
-  Hash hash = 0;
-  int uses = 0;
-  // Set when one child has all the uses.
-  const TreeNode* heir = nullptr;
-  int cost_since_chosen = 0;
-  bool chosen = false;
-  // Its own step, or that of the nearest chosen node above.
-  const Step* step = nullptr;
-};
-
-// Parents come before their children.
-using Tree = std::deque<TreeNode>;
-
-// Toolchain headers read macros with such names, so sources that differ in one share nothing.
-bool is_for_toolchain(const std::string& name) {
-  return name.starts_with('_') ||
-         std::ranges::any_of(Strings{"HIP", "ROC", "CUDA", "AMD", "DEBUG", "PROF", "THRUST"},
-                             [&](const std::string& part) { return contains(name, part); });
+std::string obstacle_in(const CompileOptions& options, const Toolchain& toolchain) {
+  if (options.language != Language::hip) return "only HIP's headers are slow enough to gain";
+  if (options.is_spirv) return "SPIR-V records its command";
+  if (options.debug) return "'debug' would record other file names";
+  std::string flag = obstacle_to(Shortcut::precompiled_header, options.flags.words());
+  if (flag.empty()) flag = toolchain.configured_flag;
+  return flag.empty() ? "" : fmt::format("'{}' is not known to be safe with one", flag);
 }
-
-class HeaderPlanner {
- public:
-  explicit HeaderPlanner(Planner& planner) : planner_(planner), scanner_(planner.scanner) {}
-
-  void plan() {
-    std::vector<Step*> compiles;
-    for (Step& step : planner_.graph.steps) {
-      if (step.compilation == nullptr) continue;
-      step.priority = -1'000'000;
-      if (step.compilation->obstacle.empty()) compiles.push_back(&step);
-    }
-    std::vector<Chain*> chains;
-    chains.reserve(compiles.size());
-    for (const Step* step : compiles) chains.push_back(&chain_for(*step));
-
-    std::map<std::string_view, Tree> trees;
-    std::vector<const TreeNode*> leaves;
-    for (size_t index = 0; index < compiles.size(); ++index) {
-      Step& step = *compiles[index];
-      Chain& chain = *chains[index];
-      if (chain.links.empty()) link_headers(chain);
-      const bool for_host = step.compilation->options.for_host;
-      const std::string_view pass = for_host ? std::string_view() : step.arch->text;
-      leaves.push_back(insert(trees[pass], chain, step, hash_of(pass, chain.group_hash)));
-      // A host pass generates its code in the same step.
-      step.priority += chain.cost + (for_host ? header_cost::wrapper : 0);
-    }
-    for (auto& [pass, tree] : trees) {
-      for (int overhead = header_cost::step; choose(tree, overhead) > most_precompiled_headers;) {
-        overhead *= 2;
-      }
-      for (TreeNode& node : tree) add_step(node);
-    }
-    for (size_t index = 0; index < compiles.size(); ++index) {
-      compiles[index]->precompiled = leaves[index]->step;
-    }
-  }
-
- private:
-  Chain& chain_for(const Step& step) {
-    const Compilation& compilation = *step.compilation;
-    const auto [entry, is_new] = chains_.try_emplace({&compilation, step.order_only_deps});
-    Chain& chain = entry->second;
-    if (!is_new) return chain;
-
-    const CompileOptions& options = compilation.options;
-    const auto undefines = [](const std::string& flag) { return flag.starts_with("-U"); };
-    const bool order_matters =
-        std::ranges::any_of(options.flags, undefines) || has(options.flags, "-include");
-    Strings fixed;
-    for (const Strings& group : group_flags(options.flags)) {
-      const bool floats =
-          is_floating_flag(group[0]) && !order_matters && !is_for_toolchain(defined_name(group[0]));
-      append(floats ? chain.flags : fixed, group);
-    }
-    const Strings facts{options.standard, options.optimize,
-                        std::to_string(options.code_object_version)};
-    const Hash switches = (options.for_host ? 1U : 0U) + (options.rdc ? 2U : 0U) +
-                          (options.device_libs ? 4U : 0U) + (options.versionless ? 8U : 0U);
-    chain.group_hash = hash_of(fixed, hash_of(facts, hash_of(options.prefix_maps, switches)));
-    if (step.order_only_deps != nullptr)
-      chain.group_hash = hash_of(*step.order_only_deps, chain.group_hash);
-
-    Group& group = *(chain.group = &groups_[chain.group_hash]);
-    if (!group.common_flags) {
-      group = {options, step.order_only_deps, chain.flags};
-      group.options.flags = std::move(fixed);
-    }
-    std::erase_if(*group.common_flags,
-                  [&](const std::string& flag) { return !has(chain.flags, flag); });
-
-    chain.path = SearchPath::of(options.flags);
-    chain.includes = IncludeOrder(compilation.leading_includes);
-    ++group.size;
-    for (const std::string& header : chain.includes.standard) ++group.popularity[header];
-    return chain;
-  }
-
-  // What all sources have comes first, then what saves most by being shared.
-  static Strings sharing_order(const Chain& chain) {
-    Strings standard(chain.includes.standard.begin(), chain.includes.standard.end());
-    std::ranges::sort(standard, {}, [&](const std::string& header) {
-      const int sources = chain.group->popularity.at(header);
-      const int worth = sources == chain.group->size
-                            ? std::numeric_limits<int>::max()
-                            : sources * header_cost::of_system_header(header);
-      return std::pair<int, std::string_view>(-worth, header);
-    });
-    Strings headers = chain.includes.rocm;
-    append(headers, standard);
-    append(headers, chain.includes.rest);
-    return headers;
-  }
-
-  void link_headers(Chain& chain) {
-    const bool has_wrapper = !has(chain.group->options.flags, "-nogpuinc");
-    chain.links.push_back(
-        {.flags = *chain.group->common_flags, .cost = has_wrapper ? header_cost::wrapper : 0});
-    Strings loose = chain.flags;
-    std::erase_if(loose, [&](const std::string& flag) { return has(chain.links[0].flags, flag); });
-
-    std::set<std::string> seen;
-    const auto cost_once = [&](const std::string& header) {
-      return seen.insert(header).second ? header_cost::of_system_header(header) : 0;
-    };
-    for (std::string& header : sharing_order(chain)) {
-      Link link{.header = std::move(header)};
-      if (is_system_header(link.header)) {
-        link.cost = cost_once(link.header);
-      } else {
-        const HeaderClosure& closure = scanner_.closure(link.header, chain.path);
-        link.cost = header_cost::of_project_text(closure.size.bytes);
-        for (const std::string& inner : closure.system_headers) link.cost += cost_once(inner);
-        std::erase_if(loose, [&](const std::string& flag) {
-          const bool is_needed =
-              flag.starts_with("-I") || scanner_.mentions(closure, defined_name(flag));
-          if (is_needed) link.flags.push_back(flag);
-          return is_needed;
-        });
-      }
-      chain.links.push_back(std::move(link));
-    }
-    bool needs_witness = false;
-    for (Link& link : chain.links) {
-      link.hash = hash_of(link.flags, hash_of(link.header));
-      chain.cost += link.cost;
-      needs_witness =
-          needs_witness || (!link.header.empty() && !IncludeOrder({link.header}).is_runtime_only());
-      link.witness_cost = needs_witness ? chain.cost : 0;
-    }
-  }
-
-  const TreeNode* insert(Tree& tree, const Chain& chain, const Step& step, Hash hash) {
-    TreeNode* node = nullptr;
-    for (size_t depth = 1; depth <= chain.links.size(); ++depth) {
-      hash = hash * 0x9E3779B97F4A7C15U + chain.links[depth - 1].hash;
-      TreeNode*& child = nodes_[hash];
-      if (child == nullptr) child = &tree.emplace_back(TreeNode{node, &chain, depth, &step, hash});
-      node = child;
-      ++node->uses;
-    }
-    return node;
-  }
-
-  static const Link& link_of(const TreeNode& node) { return node.chain->links[node.depth - 1]; }
-
-  enum class Origin : std::uint8_t { runtime, library, project };
-
-  static Origin origin_of(const TreeNode& node) {
-    const Link& link = link_of(node);
-    if (link.witness_cost == 0) return Origin::runtime;
-    return is_system_header(link.header) ? Origin::library : Origin::project;
-  }
-
-  // Returns how many it chose.
-  static size_t choose(Tree& tree, int overhead) {
-    int sources = 0;
-    for (const TreeNode& node : tree) {
-      if (node.parent == nullptr) sources += node.uses;
-      if (node.parent != nullptr && node.parent->uses == node.uses) node.parent->heir = &node;
-    }
-    size_t count = 0;
-    for (TreeNode& node : tree) {
-      const bool starts_anew = node.parent == nullptr || node.parent->chosen;
-      node.cost_since_chosen =
-          link_of(node).cost + (starts_anew ? 0 : node.parent->cost_since_chosen);
-      // An edit of a project header, or a failed witness, should leave the rest precompiled.
-      const bool is_boundary = node.heir == nullptr || origin_of(node) < origin_of(*node.heir);
-      node.chosen = is_boundary && header_cost::pays(node.cost_since_chosen, node.uses, sources,
-                                                     overhead + link_of(node).witness_cost);
-      count += node.chosen ? 1 : 0;
-    }
-    return count;
-  }
-
-  void add_step(TreeNode& node) {
-    const TreeNode* above = node.parent;
-    while (above != nullptr && !above->chosen) above = above->parent;
-    node.step = above != nullptr ? above->step : nullptr;
-    if (!node.chosen) return;
-
-    const Chain& chain = *node.chain;
-    Strings needed;
-    Strings headers;
-    for (size_t index = 0; index < node.depth; ++index) {
-      append(needed, chain.links[index].flags);
-      if (index >= (above != nullptr ? above->depth : 1)) {
-        headers.push_back(chain.links[index].header);
-      }
-    }
-    CompileOptions options = chain.group->options;
-    options.flags.clear();
-    std::ranges::copy_if(chain.flags, std::back_inserter(options.flags),
-                         [&](const std::string& flag) { return has(needed, flag); });
-    append(options.flags, chain.group->options.flags);
-    Recipe recipe = precompile(planner_.toolchain, options);
-    for (const std::string& header : headers) recipe.options.push_back("header=" + header);
-
-    Step step{.rule = planner_.rule(std::move(recipe)),
-              .output = precompiled_path(planner_.layout, node.hash),
-              .order_only_deps = chain.group->order_only_deps,
-              .arch = options.for_host ? nullptr : node.first_use->arch,
-              .label = headers.empty() ? "the HIP wrapper" : headers.back(),
-              .pool = node.first_use->pool,
-              .target = node.first_use->target,
-              .priority = 1 + node.uses * node.cost_since_chosen};
-    if (node.step != nullptr) step.inputs.push_back(node.step->output);
-    node.step = &planner_.graph.steps.emplace_back(std::move(step));
-  }
-
-  Planner& planner_;
-  IncludeScanner& scanner_;
-  std::map<std::pair<const Compilation*, const Strings*>, Chain> chains_;
-  std::unordered_map<Hash, Group> groups_;
-  std::unordered_map<Hash, TreeNode*> nodes_;
-};
 
 }  // namespace
 
-void plan_precompiled_headers(Planner& planner) { HeaderPlanner(planner).plan(); }
+void ShortcutPlanner::examine(Compilation& compilation, Emit emit, bool has_generated_headers) {
+  const CompileOptions& options = compilation.options;
+  if (compilation.obstacle.empty()) compilation.obstacle = obstacle_in(options, builder_.toolchain);
+  if (!compilation.obstacle.empty()) return;
+  SourceOpening opening = scanner_.opening(compilation.path, SearchPath::of(options.flags.words()));
+  compilation.leading_includes = std::move(opening.includes);
+  // Generated files may not exist yet, and the graph should not change once they do.
+  const bool is_heavy = has_generated_headers || header_cost::is_worth_splitting(opening.size);
+  compilation.splits = is_heavy && emit == Emit::object && !options.for_host &&
+                       obstacle_to(Shortcut::split, options.flags.words()).empty();
+}
+
+void ShortcutPlanner::add_steps() { plan_precompiled_headers(builder_, scanner_); }
+
+void ShortcutPlanner::add_table() {
+  Strings lines;
+  for (const Step& step : builder_.graph.steps) {
+    if (step.precompiled == nullptr) continue;
+    lines.push_back(fmt::format("{}\t{}\t{}", step.output, step.precompiled->output,
+                                cache_role_of(step).precompiled_gate));
+  }
+  builder_.graph.files[builder_.layout.in_state(state::precompiled_plan)] =
+      sorted_table(std::move(lines));
+}
 
 }  // namespace kgen

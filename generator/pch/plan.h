@@ -1,14 +1,26 @@
-// Chooses which headers to precompile for the HIP compiles of a graph.
+// What the planner sees of precompiled headers, and of splitting a compile.
 #pragma once
 
-#include "generator/plan/planner.h"
+#include "generator/graph/graph_builder.h"
+#include "generator/pch/leading_includes.h"
 
 namespace kgen {
 
-// For each architecture, and for the host.
-inline constexpr size_t most_precompiled_headers = 32;
+class ShortcutPlanner {
+ public:
+  explicit ShortcutPlanner(GraphBuilder& builder)
+      : builder_(builder), scanner_(builder.layout.ninja_dir, builder.layout.system_dirs) {}
 
-// Adds the steps, points each compile at one, and sets the order in which compiles start.
-void plan_precompiled_headers(Planner& planner);
+  // Fills in the shortcuts that it may take, unless it has an obstacle already.
+  void examine(Compilation& compilation, Emit emit, bool has_generated_headers);
+  // Once every compile is in the graph.
+  void add_steps();
+  // Once the graph is whole: tells each compile which header to try.
+  void add_table();
+
+ private:
+  GraphBuilder& builder_;
+  IncludeScanner scanner_;
+};
 
 }  // namespace kgen

@@ -1,5 +1,7 @@
 #include "generator/pch/use.h"
 
+#include "generator/deps/stored_inputs.h"
+#include "generator/exec/header_reads.h"
 #include "generator/exec/tools.h"
 #include "generator/pch/facts.h"
 #include "generator/pch/include_order.h"
@@ -79,6 +81,18 @@ class HeaderChooser {
   std::optional<Preprocessed> source_;
 };
 
+// A precompiled header holds its files as they were when it was built, which may be a while ago.
+void depend_on_precompiled(StepRun& step, const std::string& precompiled) {
+  const std::optional<Record> record = Record::load(step.layout, precompiled);
+  const auto manifests = record ? load_inputs(step.layout.build_dir, record->inputs) : std::nullopt;
+  if (!manifests || !record->is_settled) return step.distrust();
+  for (const InputManifest& manifest : *manifests) step.depend_on(manifest);
+  for (const FileUse& file : record->made) {
+    if (file.path.starts_with(step.layout.in_state(state::precompiled)))
+      depend_on_precompiled(step, file.path);
+  }
+}
+
 // "" when none fits.
 std::string fitting_precompiled(StepRun& step) {
   std::optional<HeaderChooser> chooser;
@@ -94,9 +108,12 @@ std::string fitting_precompiled(StepRun& step) {
 
 }  // namespace
 
-bool compile_with_precompiled(StepRun& step, Strings command) {
+bool compile_with_precompiled(StepRun& step, const CompileSpec& spec) {
   const std::string header = fitting_precompiled(step);
   if (header.empty()) return false;
+  const std::string depfile = step.scratch(".d");
+  Strings command = with_colour(tool_command(step));
+  append(command, header_list_flags(depfile));
   const Strings environment = prepare_for_precompiled(command, header);
   // HIP's headers leave a `#pragma diagnostic push` open, which is not saved. This shows a `pop`.
   command.emplace_back("-Wunknown-pragmas");
@@ -108,6 +125,8 @@ bool compile_with_precompiled(StepRun& step, Strings command) {
   }
   report_or_throw(step, result);
   step.record.precompiled = header;
+  note_compile_reads(step, spec, depfile);
+  depend_on_precompiled(step, header);
   return true;
 }
 

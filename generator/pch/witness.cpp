@@ -150,7 +150,7 @@ class Witness {
 
   // Call N is on line N of a file `kgen_calls`, in a function that is sure to be emitted.
   Trial compile(const std::string& precompiled) {
-    const char* side = has(step_.command, "--cuda-device-only") ? "device" : "host";
+    const char* side = step_.context.is_host_pass ? "host" : "device";
     std::string source = start_ + "#line 1 \"kgen_calls\"\n";
     for (size_t index = 0; index < calls_.size(); ++index) {
       if (!calls_[index].empty()) {

@@ -18,7 +18,7 @@ void rename_repeated_members(Planner& planner, const Output& archive, Strings& i
     for (int number = 2; name.empty() || !names.insert(name).second; ++number) {
       name = fmt::format("{}.{}.o", stem_of(input), number);
     }
-    input = planner.add(planner.step({.action = "copy", .title = "COPY"}, {input}, archive.arch,
+    input = planner.add(planner.step(CopySpec(), {.title = "COPY"}, {input}, archive.arch,
                                      planner.intermediate(planner.path(archive), name)));
   }
 }

@@ -2,14 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "generator/pch/header_cost.h"
 #include "generator/plan/inherit.h"
 #include "generator/plan/plain_calls.h"
 #include "rules/base/paths.h"
 #include "rules/tools/cc1.h"
 #include "rules/tools/flags.h"
 #include "rules/tools/header_folders.h"
-#include "rules/tools/shortcut_flags.h"
 
 namespace kgen {
 namespace {
@@ -57,30 +55,33 @@ bool names_libraries(const CompileRequest& request) {
   return links_device_libraries(request) && request.source.language > Language::opencl;
 }
 
-Strings compile_flags(Planner& planner, const CompileRequest& request, const Values* inherited) {
+Flags compile_flags(Planner& planner, const CompileRequest& request, const Values* inherited) {
   const Source& source = request.source;
   const Values none;
   const Values& passed = inherited != nullptr ? *inherited : none;
-  Strings flags;
+  Flags flags;
   // The source's own defines come last and win; its own folders come first and win.
   for (const Values* settings : {&passed, source.settings.get()}) {
-    for (const Value& define : settings->each("defines")) flags.push_back("-D" + define.text);
+    for (const Value& define : settings->each("defines")) flags.add("-D" + define.text, {&define});
   }
-  const auto search = [&](const std::string& folder, Location where) {
+  const auto search = [&](const std::string& folder, Location where, Origin origin) {
     const std::string path = planner.path(folder, where);
-    append_new(flags, (path.starts_with('=') || path == "-" ? "-I./" : "-I") + path);
+    std::string flag = (path.starts_with('=') || path == "-" ? "-I./" : "-I") + path;
+    if (!has(flags.words(), flag)) flags.add(std::move(flag), origin);
   };
   // For `.include`, which unlike `#include` does not look beside the source.
   if (source.language == Language::assembly) {
-    search(std::string(parent_of(source.path)), source.where);
+    search(std::string(parent_of(source.path)), source.where, {});
   }
   for (const Values* settings : {source.settings.get(), &passed}) {
-    for (const Value& folder : settings->each("include_dirs")) search(folder.text, folder.where);
+    for (const Value& folder : settings->each("include_dirs"))
+      search(folder.text, folder.where, {&folder});
   }
   if (source.language == Language::hip && !request.for_host) {
-    append(flags, host_triple_flags(planner, *source.settings));
+    for (std::string& flag : host_triple_flags(planner, *source.settings))
+      flags.add(std::move(flag), from_driver);
   }
-  append(flags, user_flags(planner, *source.settings, request.for_host));
+  flags.add(user_flags(planner, *source.settings, request.for_host));
   return flags;
 }
 
@@ -161,34 +162,47 @@ CompileOptions options_for(Planner& planner, const CompileRequest& request,
       .flags = compile_flags(planner, request, inherited),
       .prefix_maps = planner.prefix_maps(),
       .fat_binary = request.fat_binary};
+  options.origins = {.language = {settings.find("language")},
+                     .rdc = {settings.find("rdc")},
+                     .optimize = {settings.find("optimize")},
+                     .debug = {settings.find("debug")},
+                     .code_object_version = {settings.find("code_object_version")},
+                     .device_libs = {settings.find("device_libs")}};
   for (const Value& standard : settings.each("std")) {
-    if (standard_fits(standard.text, source.language)) options.standard = standard.text;
+    if (!standard_fits(standard.text, source.language)) continue;
+    options.standard = standard.text;
+    options.origins.standard = {&standard};
   }
   options.is_spirv = !request.for_host && request.arch->id.is_spirv();
   if (asks_driver(planner, request)) add_answers(planner, request, options);
   // A define may name a header by its absolute path.
   for (const std::string& folder : {planner.project.source_dir, planner.project.build_dir}) {
     const auto names_folder = [&](const std::string& flag) { return contains(flag, folder); };
-    if (!contains(folder, "=") && std::ranges::any_of(options.flags, names_folder)) {
+    if (!contains(folder, "=") && std::ranges::any_of(options.flags.words(), names_folder)) {
       options.prefix_maps.push_back(folder + "/=");
     }
   }
   return options;
 }
 
-std::string precompile_obstacle(const Planner& planner, const CompileOptions& options) {
-  if (planner.options.plain) return "--plain is set";
-  if (!planner.launcher.words.empty() && !planner.launcher.keeps_any_file) {
-    return "this launcher cannot check one";
-  }
-  if (planner.options.remote) return "a remote worker has none";
-  if (options.language != Language::hip) return "only HIP's headers are slow enough to gain";
-  if (options.is_spirv) return "SPIR-V records its command";
-  if (options.debug) return "'debug' would record other file names";
-  if (planner.target().kind == Kind::bitcode) return "bitcode would record other source offsets";
-  std::string flag = obstacle_to(Shortcut::precompiled_header, options.flags);
-  if (flag.empty()) flag = planner.toolchain.configured_flag;
-  return flag.empty() ? "" : fmt::format("'{}' is not known to be safe with one", flag);
+Rule compile_rule(const Toolchain& toolchain, const CompileOptions& options, Emit emit) {
+  const bool is_unlinked_hip =
+      options.language == Language::hip && !options.for_host && emit == Emit::object;
+  const CompileSpec spec{
+      .headers = has_no_headers(options)      ? HeaderList::none
+                 : needs_header_scan(options) ? HeaderList::from_scan
+                                              : HeaderList::from_compile,
+      .implied_folders = options.implied_folders,
+      .foreign_ir_version = options.language == Language::ir ? options.code_object_version : 0,
+      .is_unlinked_hip = is_unlinked_hip};
+  Rule rule = Rule::of(spec, compile(toolchain, options, emit));
+  rule.parses = true;
+  rule.is_host_pass = options.for_host;
+  // Compiler caches know no OpenCL, and before LLVM 17 no spelling of an unlinked HIP object.
+  rule.traits.is_launchable = rule.traits.is_cacheable && !has_no_headers(options) &&
+                              options.language != Language::opencl &&
+                              (toolchain.llvm_version[0] >= 17 || !is_unlinked_hip);
+  return rule;
 }
 
 const Compilation& compilation_for(Planner& planner, const CompileRequest& request,
@@ -208,19 +222,12 @@ const Compilation& compilation_for(Planner& planner, const CompileRequest& reque
                           .inputs = planner.paths(*source.settings, "inputs")};
   const CompileOptions& options = compilation.options;
   if (!request.fat_binary.empty()) compilation.inputs.push_back(request.fat_binary);
-  compilation.obstacle = precompile_obstacle(planner, options);
-  if (compilation.obstacle.empty()) {
-    SourceOpening opening =
-        planner.scanner.opening(compilation.path, SearchPath::of(options.flags));
-    compilation.leading_includes = std::move(opening.includes);
-    // Generated files may not exist yet, and the graph should not change once they do.
-    const bool is_heavy =
-        inherited.order_only_deps != nullptr || header_cost::is_worth_splitting(opening.size);
-    compilation.splits = is_heavy && request.emit == Emit::object && !request.for_host &&
-                         obstacle_to(Shortcut::split, options.flags).empty();
-  }
-  compilation.rule = planner.rule(
-      compile(planner.toolchain, options, compilation.splits ? Emit::front_end : request.emit));
+  compilation.obstacle = planner.target().kind == Kind::bitcode
+                             ? "bitcode would record other source offsets"
+                             : planner.shortcut_obstacle;
+  planner.shortcuts.examine(compilation, request.emit, inherited.order_only_deps != nullptr);
+  compilation.rule = planner.rule(compile_rule(
+      planner.toolchain, options, compilation.splits ? Emit::front_end : request.emit));
   return *(known = &planner.graph.compilations.emplace_back(std::move(compilation)));
 }
 
@@ -285,10 +292,11 @@ std::string plan_single_call(Planner& planner, const std::vector<CompileRequest>
   for (const CompileRequest& pass : passes) {
     const Values& settings = *pass.source.settings;
     const CompileOptions own = options_of(pass);
-    const bool is_alike = std::tie(own.flags, own.standard, own.optimize, own.debug) ==
-                              std::tie(first.flags, first.standard, first.optimize, first.debug) &&
-                          (pass.for_host || (own.code_object_version == first.code_object_version &&
-                                             own.device_libs == first.device_libs));
+    const bool is_alike =
+        std::tie(own.flags.words(), own.standard, own.optimize, own.debug) ==
+            std::tie(first.flags.words(), first.standard, first.optimize, first.debug) &&
+        (pass.for_host || (own.code_object_version == first.code_object_version &&
+                           own.device_libs == first.device_libs));
     // The name of a side file is in the object, and a single call would choose another.
     if (!is_alike || !own.side_folder.empty() || own.is_spirv || settings.is_on("minimize") ||
         settings.find("device_link_flags") != nullptr) {
@@ -304,7 +312,7 @@ std::string plan_single_call(Planner& planner, const std::vector<CompileRequest>
                            std::move(output));
   step.label = planner.label_of(last.source);
   step.cuid = cuid_for(planner, last);
-  return planner.add(std::move(step), last.for_host ? ".host.o" : ".hsaco");
+  return planner.add(std::move(step));
 }
 
 std::string plan_compile(Planner& planner, const CompileRequest& request) {
@@ -331,19 +339,16 @@ std::string plan_compile(Planner& planner, const CompileRequest& request) {
             .cuid = is_hip ? cuid_for(planner, request) : 0,
             .pool = pool != nullptr ? std::string_view(pool->text) : std::string_view(),
             .compilation = &compilation};
-  if (!compilation.splits) {
-    return planner.add(std::move(step), request.for_host               ? ".host.o"
-                                        : request.emit == Emit::object ? ".o"
-                                                                       : ".bc");
-  }
+  if (!compilation.splits) return planner.add(std::move(step));
   const PlainCall& call = device_call(planner, *source.settings, *request.arch,
                                       {.code_object_version = request.code_object_version});
-  Step second{.rule = planner.rule(back_end(call, has(compilation.options.flags, "-w"))),
+  Step second{.rule = planner.rule(Rule::of(
+                  BackEndSpec(), back_end(call, has(compilation.options.flags.words(), "-w")))),
               .arch = request.arch,
               .label = step.label,
               .pool = step.pool};
-  second.inputs.push_back(planner.add(std::move(step), ".bc"));
-  return planner.add(std::move(second), ".o");
+  second.inputs.push_back(planner.add(std::move(step)));
+  return planner.add(std::move(second));
 }
 
 }  // namespace kgen

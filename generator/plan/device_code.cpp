@@ -22,7 +22,7 @@ bool has_language(const Unit& unit, Language language) {
                              [&](const Source* source) { return source->language == language; });
 }
 
-bool is_object(const Module& module) { return module.path.ends_with(".o"); }
+bool is_object(const Module& module) { return module.type == FileType::device_object; }
 
 // A kernel's register count covers only the callees that code generation sees, so sources that
 // may call each other are linked as bitcode. C, C++ and IR have no other notion of `rdc`.
@@ -64,22 +64,23 @@ class Linker {
     const bool minimize = settings_.is_on("minimize");
     if (minimize) {
       options_.version_script = planner_.constant_file("descriptors.map", descriptors_only_script);
+      options_.minimize = {settings_.find("minimize")};
     }
     options_.collect_garbage = options_.collect_garbage || minimize;
-    options_.flags = settings_.texts("device_link_flags");
+    options_.flags = settings_.flags("device_link_flags");
     // What hides a symbol would make LTO drop its kernel without a trace.
     options_.hip_only = options_.hip_only && !minimize && compiled == inputs.size() &&
-                        !contains(join(options_.flags, " "), "version-script");
+                        !contains(join(options_.flags.words(), " "), "version-script");
     Step step =
         make(link_rule(as_bitcode, as_bitcode || options_.lto ? 0 : compiled), std::move(inputs));
     step.also_reads = planner_.paths(settings_, "inputs");
     step.order_only_deps = inherited_by(planner_, planner_.target(), unit_.arch).order_only_deps;
     if (minimize) {
-      step = make(planner_.rule(strip_code_object(toolchain_)),
-                  {planner_.add(std::move(step), ".hsaco")});
+      step = make(planner_.rule(Rule::of(CodeObjectSpec(), strip_code_object(toolchain_))),
+                  {planner_.add(std::move(step))});
     }
     step.output = std::move(output);
-    return planner_.add(std::move(step), ".hsaco");
+    return planner_.add(std::move(step));
   }
 
  private:
@@ -112,11 +113,9 @@ class Linker {
       arguments = with_side_files(arguments, link_side_stem(planner_, unit_));
     }
     options_.plain_arguments = std::move(arguments);
-    Recipe recipe = link_code_object(toolchain_, options_);
-    append(recipe.options, limit_options(settings_));
-    if (has_language(unit_, Language::opencl)) recipe.options.emplace_back("opencl=1");
-    if (separate > 1) recipe.options.push_back(fmt::format("compiled={}", separate));
-    return rule = planner_.rule(std::move(recipe));
+    LinkSpec spec{limits_of(settings_), has_language(unit_, Language::opencl),
+                  separate > 1 ? separate : 0};
+    return rule = planner_.rule(Rule::of(std::move(spec), link_code_object(toolchain_, options_)));
   }
 
   Step make(const Rule* rule, Strings inputs) {
@@ -125,8 +124,10 @@ class Linker {
     return step;
   }
 
-  std::string add(Recipe recipe, Strings inputs, std::string_view extension = ".bc") {
-    return planner_.add(make(planner_.rule(std::move(recipe)), std::move(inputs)), extension);
+  template <typename Spec = ToolSpec>
+  std::string add(Recipe recipe, Strings inputs, Spec spec = {}) {
+    return planner_.add(
+        make(planner_.rule(Rule::of(std::move(spec), std::move(recipe))), std::move(inputs)));
   }
 
   bool leaves_code_to_link(const Source& source) {
@@ -193,13 +194,14 @@ class Linker {
       const std::string optimised =
           plan_optimisation(planner_, unit_, add(link_bitcode(toolchain_), own));
       const PlainCall& call = later_steps_of(planner_, unit_, settings_);
-      Recipe recipe = generate_code(call, link_side_stem(planner_, unit_));
-      if (call.writes_side_files)
-        recipe.options.push_back("side-files=" + link_side_folder(planner_, unit_));
+      const std::string stem = link_side_stem(planner_, unit_);
+      Recipe recipe = generate_code(call, stem);
+      if (call.writes_side_files) recipe.side_folder = link_side_folder(planner_, unit_);
       // HIP's headers define functions that no optimiser may drop, though nothing calls them.
       options_.collect_garbage = !has_objects && has_language(unit_, Language::hip);
       if (options_.collect_garbage) recipe.add({"-ffunction-sections"});
-      return {add(std::move(recipe), {optimised}, ".o")};
+      return {
+          add(std::move(recipe), {optimised}, CodegenSpec{call.saves_temps ? stem + ".s" : ""})};
     }
     options_.lto = true;
     if (pipeline == "direct") {
@@ -210,7 +212,7 @@ class Linker {
     if (!prunes) return {add(link_bitcode(toolchain_), own)};
     const std::string library =
         libraries.size() == 1 ? libraries[0] : add(link_bitcode(toolchain_), libraries);
-    own.push_back(add(anchor_kernels(toolchain_), {library}, ".ll"));
+    own.push_back(add(anchor_kernels(toolchain_), {library}, AnchorKernelsSpec()));
     return {add(link_needed_bitcode(toolchain_), {add(link_bitcode(toolchain_), own), library})};
   }
 
@@ -227,24 +229,20 @@ class Linker {
 std::string plan_optimisation(Planner& planner, const Unit& unit, std::string input) {
   const Values& settings = unit.settings(planner.target());
   const PlainCall& call = later_steps_of(planner, unit, settings);
-  Strings options = call.llvm_options();
-  append(options, settings.texts("llvm_opt_flags"));
-  const std::string level = call.optimisation_level();
   return planner.add(
-      planner.step(optimise(planner.toolchain, level, options), {std::move(input)}, unit.arch),
-      ".bc");
+      planner.step(optimise(planner.toolchain, call, settings.flags("llvm_opt_flags")),
+                   {std::move(input)}, unit.arch));
 }
 
 std::string plan_device_code(Planner& planner, const Unit& unit, std::string output) {
   return Linker(planner, unit).link(std::move(output));
 }
 
-Strings limit_options(const Values& settings) {
-  Strings options;
-  for (const Value& limit : settings.each("limits")) {
-    options.push_back("limit=" + limit.name + "=" + limit.text);
-  }
-  return options;
+std::vector<KernelLimit> limits_of(const Values& settings) {
+  std::vector<KernelLimit> limits;
+  for (const Value& limit : settings.each("limits"))
+    limits.push_back({limit.name, parse_integer(limit.text).value_or(0)});
+  return limits;
 }
 
 }  // namespace kgen

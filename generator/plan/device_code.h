@@ -11,7 +11,6 @@ namespace kgen {
 std::string plan_optimisation(Planner& planner, const Unit& unit, std::string input);
 // Writes a loadable ELF file, to `output` if that is given, and returns its path.
 std::string plan_device_code(Planner& planner, const Unit& unit, std::string output = {});
-// The action's options that hold a code object to `limits`.
-Strings limit_options(const Values& settings);
+std::vector<KernelLimit> limits_of(const Values& settings);
 
 }  // namespace kgen

@@ -7,9 +7,7 @@
 namespace kgen {
 namespace {
 
-bool generates(const Target& target) {
-  return target.kind == Kind::command || target.kind == Kind::embed;
-}
+bool generates(const Target& target) { return is_among(target.kind, kinds::generating); }
 
 bool fits(const Output& output, const Arch* arch) {
   return arch == nullptr || output.arch == nullptr || output.arch == arch;
@@ -17,20 +15,7 @@ bool fits(const Output& output, const Arch* arch) {
 
 // The dependencies whose outputs a compiled target links, takes in or waits for.
 KindSet usable_by(Kind kind) {
-  constexpr KindSet by_all = kinds_of(Kind::bitcode, Kind::command, Kind::embed) | kinds::llvm;
-  switch (kind) {
-    case Kind::code_object:
-      return by_all | kinds_of(Kind::bundle);
-    case Kind::bundle:
-      return by_all | kinds_of(Kind::bundle, Kind::code_object);
-    case Kind::host_object:
-    case Kind::static_library:
-      return by_all | kinds_of(Kind::host_object, Kind::static_library);
-    case Kind::executable:
-      return kinds::any;
-    default:
-      return by_all;
-  }
+  return info_of(kind).takes | kinds_of(Kind::bitcode) | kinds::generating | kinds::llvm;
 }
 
 class Gatherer {

@@ -28,20 +28,6 @@ void refuse_target_features(const Values& settings) {
   }
 }
 
-// The driver is asked in a folder of its own.
-Strings flags_to_ask_about(Planner& planner, const Values& settings, bool for_host) {
-  Strings flags{"-O" + settings.text("optimize", "3")};
-  if (settings.is_on("debug")) flags.emplace_back("-g");
-  append(flags, flags_beyond_parsing(user_flags(planner, settings, for_host)));
-  for (std::string& flag : flags) {
-    const size_t start = flag.starts_with('@') ? 1 : flag.find('=') + 1;
-    if (start == 0 || (start > 1 && !contains(flag, "/"))) continue;
-    const std::string path = planner.layout.absolute(flag.substr(start));
-    if (start == 1 || is_file(path)) flag.replace(start, flag.size(), path);
-  }
-  return flags;
-}
-
 const PlainCall& ask(Planner& planner, const Values& settings, const CallShape& shape) {
   planner.require(planner.toolchain.program(Tool::clang).problem);
   const auto [entry, is_new] = planner.plain_calls.try_emplace(shape.hash());
@@ -60,12 +46,15 @@ const PlainCall& ask(Planner& planner, const Values& settings, const CallShape& 
 
 }  // namespace
 
-Strings user_flags(Planner& planner, const Values& settings, bool for_host) {
+Flags user_flags(Planner& planner, const Values& settings, bool for_host) {
   if (!for_host) refuse_target_features(settings);
-  Strings written = settings.texts("flags");
-  append(written, settings.texts(for_host ? Key("host_flags") : Key("device_flags")));
-  Strings flags;
-  for (Strings& group : group_flags(written)) {
+  Flags written = settings.flags("flags");
+  written.add(settings.flags(for_host ? Key("host_flags") : Key("device_flags")));
+  Flags flags;
+  size_t index = 0;
+  for (Strings& group : group_flags(written.words())) {
+    // `-D X` has become one word.
+    if (group[0] != written.words()[index]) ++index;
     // Headers are found by the same path in every checkout.
     const bool is_joined = group[0].starts_with("-I");
     const std::string path = group.back().substr(is_joined ? 2 : 0);
@@ -75,7 +64,7 @@ Strings user_flags(Planner& planner, const Values& settings, bool for_host) {
       group.back() =
           (is_joined ? "-I" : "") + planner.path(absolute_path(path), planner.target().where);
     }
-    append(flags, group);
+    for (std::string& word : group) flags.add(std::move(word), written.origin(index++));
   }
   return flags;
 }
@@ -85,7 +74,8 @@ bool has_only_known_flags(Planner& planner, const Values& settings, bool for_hos
   if (is_new) {
     entry->second =
         planner.toolchain.configured_flag.empty() &&
-        obstacle_to(Shortcut::precompiled_header, user_flags(planner, settings, for_host)).empty();
+        obstacle_to(Shortcut::precompiled_header, user_flags(planner, settings, for_host).words())
+            .empty();
   }
   return entry->second;
 }
@@ -135,6 +125,19 @@ void refuse_flag(const Planner& planner, const Values& settings, Places places,
 std::string side_folder(const Planner& planner, const std::string& label) {
   return planner.layout.in_build(normal_path(
       fmt::format("side-files/{}/{}", planner.target().name, replace_all(label, "../", "__/"))));
+}
+
+Strings flags_to_ask_about(Planner& planner, const Values& settings, bool for_host) {
+  Strings flags{"-O" + settings.text("optimize", "3")};
+  if (settings.is_on("debug")) flags.emplace_back("-g");
+  append(flags, flags_beyond_parsing(user_flags(planner, settings, for_host).words()));
+  for (std::string& flag : flags) {
+    const size_t start = flag.starts_with('@') ? 1 : flag.find('=') + 1;
+    if (start == 0 || (start > 1 && !contains(flag, "/"))) continue;
+    const std::string path = planner.layout.absolute(flag.substr(start));
+    if (start == 1 || is_file(path)) flag.replace(start, flag.size(), path);
+  }
+  return flags;
 }
 
 }  // namespace kgen

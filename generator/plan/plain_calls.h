@@ -6,7 +6,10 @@
 namespace kgen {
 
 // `flags`, then `device_flags` or `host_flags`.
-Strings user_flags(Planner& planner, const Values& settings, bool for_host);
+Flags user_flags(Planner& planner, const Values& settings, bool for_host);
+// Those that matter after parsing, with absolute paths, since the driver is asked in another
+// folder.
+Strings flags_to_ask_about(Planner& planner, const Values& settings, bool for_host);
 // Whether each flag is one of those that kgen knows well, which write no side file and leave the
 // host's triple and the form of the output alone. Nothing needs asking about them.
 bool has_only_known_flags(Planner& planner, const Values& settings, bool for_host);

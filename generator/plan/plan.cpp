@@ -13,25 +13,16 @@
 namespace kgen {
 namespace {
 
-void plan_kind(Planner& planner) {
-  switch (planner.target().kind) {
-    case Kind::code_object:
-      return plan_code_object(planner);
-    case Kind::bitcode:
-      return plan_bitcode(planner);
-    case Kind::bundle:
-      return plan_bundle(planner);
-    case Kind::host_object:
-    case Kind::static_library:
-    case Kind::executable:
-      return plan_host(planner);
-    case Kind::embed:
-      return plan_embed(planner);
-    case Kind::command:
-      return plan_command(planner);
-    case Kind::llvm_toolchain:
-      return plan_llvm_toolchain(planner);
-  }
+constexpr std::array kind_planners{
+#define KIND(name, ...) plan_##name,
+#include "generator/project/kinds.def"
+#undef KIND
+};
+
+std::string shortcut_obstacle(const PlanOptions& options, const Launcher& launcher) {
+  if (options.plain) return "--plain is set";
+  if (!launcher.words.empty() && !launcher.keeps_any_file) return "this launcher cannot check one";
+  return options.remote ? "a remote worker has none" : "";
 }
 
 void skip(Planner& planner, const std::string& reason, Severity severity, std::string hint,
@@ -65,7 +56,7 @@ bool plan_target(Planner& planner, Diagnostics& diagnostics) {
   try {
     if (target.skipped.empty()) {
       require_makers(planner);
-      plan_kind(planner);
+      kind_planners.at(static_cast<size_t>(target.kind))(planner);
     }
     if (planner.artifacts_of(target).empty()) {
       skip(planner, "none of the selected architectures is left for it", Severity::note, "",
@@ -102,7 +93,8 @@ Graph plan_build(const Project& project, const Toolchain& toolchain, const Layou
                   "drop --launcher: the service has a cache of its own");
   }
   Planner planner(project, toolchain, layout, options);
-  find_launcher(planner);
+  const Launcher launcher = find_launcher(planner, options.launcher);
+  planner.shortcut_obstacle = shortcut_obstacle(options, launcher);
   std::unordered_set<const Target*> failed;
   for (const Target* target : project.order) {
     planner.begin(*target);
@@ -117,10 +109,11 @@ Graph plan_build(const Project& project, const Toolchain& toolchain, const Layou
                   [](const Step& step) { return !is_among(step.target->kind, kinds::compiled); });
     return std::move(planner.graph);
   }
-  plan_join(planner);
-  plan_precompiled_headers(planner);
+  plan_join(planner, options.join, options.description_hash);
+  planner.shortcuts.add_steps();
   plan_remote(planner);
-  plan_launcher(planner);
+  plan_launcher(planner, launcher);
+  planner.shortcuts.add_table();
   return std::move(planner.graph);
 }
 

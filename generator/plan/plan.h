@@ -26,6 +26,8 @@ struct PlanOptions {
   // For `kgen verify`: the compiled targets are built once more under this prefix, by as few clang
   // calls as can be. What the other targets make is taken as it is.
   std::string reference_folder;
+  // For `kgen describe`: the target whose commands must have its own settings as their origins.
+  std::string described;
 };
 
 // Throws Reported when there are errors.

@@ -5,7 +5,6 @@
 #include <cctype>
 
 #include "rules/base/paths.h"
-#include "rules/base/process.h"
 
 namespace kgen {
 namespace {
@@ -51,12 +50,11 @@ void refuse(Location where, std::string message, std::string hint) {
 
 Planner::Planner(const Project& project, const Toolchain& toolchain, const Layout& layout,
                  const PlanOptions& options)
-    : project(project),
-      toolchain(toolchain),
-      layout(layout),
+    : GraphBuilder(project, toolchain, layout, options.program_path),
       options(options),
-      objects_folder_(options.reference_folder.empty() ? layout.in_state("obj/")
-                                                       : options.reference_folder + ".kgen/obj/"),
+      objects_folder_(options.reference_folder.empty()
+                          ? layout.in_state(state::objects)
+                          : options.reference_folder + std::string(state::objects.text)),
       build_prefix_(layout.in_build("")),
       prefix_maps_(make_prefix_maps(project, layout)),
       aliases_{"all", "install"} {
@@ -94,18 +92,10 @@ void Planner::require(const std::optional<Problem>& problem, Location where) con
                     true};
 }
 
-const Rule* Planner::rule(Recipe recipe) {
-  for (const Tool tool : recipe.tools) require(toolchain.program(tool).problem);
-  const Hash hash = recipe.hash();
-  const Rule*& known = rules_[hash];
-  if (known == nullptr) {
-    known = &graph.rules.emplace_back(Rule{std::move(recipe), hash, graph.rules.size()});
-  }
-  return known;
-}
-
-Step Planner::step(Recipe recipe, Strings inputs, const Arch* arch, std::string output) {
-  return step(rule(std::move(recipe)), std::move(inputs), arch, std::move(output));
+const Rule* Planner::rule(Rule rule) {
+  for (const Tool tool : rule.recipe.tools) require(toolchain.program(tool).problem);
+  // An equal rule of another target has other origins.
+  return add_rule(std::move(rule), is_described());
 }
 
 Step Planner::step(const Rule* rule, Strings inputs, const Arch* arch, std::string output) {
@@ -120,7 +110,7 @@ Step Planner::step(const Rule* rule, Strings inputs, const Arch* arch, std::stri
           .pool = pool != nullptr ? std::string_view(pool->text) : std::string_view()};
 }
 
-const std::string& Planner::add(Step step, std::string_view extension) {
+const std::string& Planner::add(Step step) {
   step.target = target_;
   if (!step.output.empty()) return graph.steps.emplace_back(std::move(step)).output;
 
@@ -129,7 +119,11 @@ const std::string& Planner::add(Step step, std::string_view extension) {
   if (step.arch != nullptr) hash = hash_of(step.arch->text, hash);
   if (!step.pool.empty()) hash = hash_of(step.pool, hash);
   const auto [entry, is_new] = shared_steps_.emplace(hash, graph.steps.size());
-  if (!is_new) return graph.steps[entry->second].output;
+  if (!is_new) {
+    const std::string& output = step.output = graph.steps[entry->second].output;
+    if (is_described()) graph.shared_steps.emplace(output, step);
+    return graph.steps[entry->second].output;
+  }
 
   // The name follows the first input, which equal steps have in common and their labels need not.
   std::string_view stem = step.inputs.empty() ? "" : stem_of(step.inputs[0]);
@@ -143,11 +137,12 @@ const std::string& Planner::add(Step step, std::string_view extension) {
       .append(step.arch != nullptr ? step.arch->file_name : "host")
       .append("/");
   // An archive keeps its members' names, so a host object's holds no hash.
-  const bool is_host_object = extension == ".host.o";
+  const FileType type = step.rule->recipe.makes;
+  const bool is_host_object = type == FileType::host_object;
   if (is_host_object) path.append(id).append("/");
   append_safe_name(path, stem);
   if (!is_host_object) path.append("-").append(id);
-  path.append(is_host_object ? ".o" : extension);
+  path.append(extension_for(type));
   return graph.steps.emplace_back(std::move(step)).output;
 }
 
@@ -158,19 +153,6 @@ void Planner::add_artifact(const Output& output, std::vector<ArchFile> code_obje
 
 std::string Planner::intermediate(const std::string& output, const std::string& name) const {
   return fmt::format("{}host/{}/{}", objects_folder_, to_hex(hash_of(output)), name);
-}
-
-std::string Planner::constant_file(std::string_view name, std::string_view content) {
-  return graph.files.emplace(layout.in_state("files/").append(name), content).first->first;
-}
-
-std::optional<std::string> Planner::find_in_path(const std::string& name) {
-  if (contains(name, "/")) return find_program(name);
-  graph.searched_path = true;
-  for (const std::string& folder : split(options.program_path, ":")) {
-    if (auto path = find_program(join_path(folder, name))) return path;
-  }
-  return std::nullopt;
 }
 
 bool Planner::is_fixed(const std::string& absolute) const {

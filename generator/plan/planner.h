@@ -8,7 +8,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "generator/pch/leading_includes.h"
+#include "generator/graph/graph_builder.h"
+#include "generator/pch/plan.h"
 #include "generator/plan/plan.h"
 #include "rules/tools/foreign_ir.h"
 #include "rules/tools/plain_call.h"
@@ -32,6 +33,8 @@ struct Module {
   const Target* target = nullptr;
   // The same before optimisation, for `pipeline: merged`; empty when there is no such.
   std::string raw_path;
+  // Assembly is never bitcode.
+  FileType type = FileType::bitcode;
 
   bool operator==(const Module& other) const { return path == other.path; }
 };
@@ -53,7 +56,7 @@ struct HostParts {
   Strings rdc_objects;
   // For `kgen verify`: the same from one call each, or "" for one that no single call gives.
   Strings single_calls;
-  Strings link_flags;
+  Flags link_flags;
   bool has_device_code = false;
 };
 
@@ -70,52 +73,44 @@ struct Products {
   bool lacks_tool = false;
 };
 
-struct Launcher {
-  // Empty without one.
-  Strings words;
-  bool is_ccache = false;
-  // Whether kgen knows how to store a file of its own in it.
-  bool keeps_any_file = false;
-};
-
-class Planner {
+class Planner : public GraphBuilder {
  public:
   Planner(const Project& project, const Toolchain& toolchain, const Layout& layout,
           const PlanOptions& options);
 
-  const Project& project;
-  const Toolchain& toolchain;
-  const Layout& layout;
   const PlanOptions& options;
-  Graph graph;
-  Launcher launcher;
-  IncludeScanner scanner{layout.ninja_dir, layout.system_dirs};
+  ShortcutPlanner shortcuts{*this};
+  // Why no compile of the build can use a precompiled header, if so.
+  std::string shortcut_obstacle;
 
   void begin(const Target& target);
   // Takes back what was added since `begin`.
   void abandon();
   const Target& target() const { return *target_; }
   bool is_reference() const { return !options.reference_folder.empty(); }
+  bool is_described() const { return target_->name == options.described; }
   Products& products(const Target& target) { return products_[&target]; }
   std::span<const Artifact> artifacts_of(const Target& target);
 
   // Refuses a recipe whose tools are missing.
-  const Rule* rule(Recipe recipe);
+  const Rule* rule(Rule rule);
   void require(const std::optional<Problem>& problem, Location where = {}) const;
-  // Adds a step of the present target and returns its output. One without an output gets a path
-  // that ends in `extension`, and is shared with any step that is equal.
-  const std::string& add(Step step, std::string_view extension = {});
+  // Adds a step of the present target and returns its output. One without an output gets a path,
+  // and is shared with any step that is equal.
+  const std::string& add(Step step);
   // A step with the present target's name and pool.
-  Step step(Recipe recipe, Strings inputs, const Arch* arch, std::string output = {});
+  template <typename Spec>
+  Step step(Spec spec, Recipe recipe, Strings inputs, const Arch* arch, std::string output = {}) {
+    return step(rule(Rule::of(std::move(spec), std::move(recipe))), std::move(inputs), arch,
+                std::move(output));
+  }
+  Step step(Recipe recipe, Strings inputs, const Arch* arch, std::string output = {}) {
+    return step(ToolSpec(), std::move(recipe), std::move(inputs), arch, std::move(output));
+  }
   Step step(const Rule* rule, Strings inputs, const Arch* arch, std::string output = {});
   void add_artifact(const Output& output, std::vector<ArchFile> code_objects = {});
   // A path for an intermediate that must have this name, on the way to `output`.
   std::string intermediate(const std::string& output, const std::string& name) const;
-  // A file that generation writes.
-  std::string constant_file(std::string_view name, std::string_view content);
-
-  // Searches the PATH that the build was first generated under.
-  std::optional<std::string> find_in_path(const std::string& name);
 
   // An absolute path as commands spell it.
   std::string path(const std::string& absolute, Location where);
@@ -152,7 +147,7 @@ class Planner {
   std::string build_prefix_;
   Strings prefix_maps_;
   std::unordered_set<std::string_view> aliases_;
-  std::unordered_map<Hash, const Rule*> rules_;
+
   std::unordered_map<Hash, size_t> shared_steps_;
   std::unordered_map<const Target*, Products> products_;
 };

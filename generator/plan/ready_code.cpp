@@ -18,10 +18,10 @@ bool is_linked(const Source* source) {
 std::string add_checked(Planner& planner, Recipe recipe, std::string input, const Arch* arch,
                         std::string output) {
   const Content* content = planner.target().content_for(arch);
-  append(recipe.options,
-         limit_options(content != nullptr ? *content->settings : planner.target().settings()));
-  return planner.add(planner.step(std::move(recipe), {std::move(input)}, arch, std::move(output)),
-                     ".hsaco");
+  CodeObjectSpec spec{
+      limits_of(content != nullptr ? *content->settings : planner.target().settings())};
+  return planner.add(planner.step(std::move(spec), std::move(recipe), {std::move(input)}, arch,
+                                  std::move(output)));
 }
 
 }  // namespace
@@ -71,7 +71,7 @@ std::string plan_ready_code(Planner& planner, const Unit& unit, std::string outp
   if (chosen->language == Language::bundle) {
     return plan_unbundle(planner, path, unit.arch, std::move(output));
   }
-  return add_checked(planner, {.action = "code-object", .title = "COPY"}, std::move(path),
+  return add_checked(planner, {.title = "COPY", .makes = FileType::code_object}, std::move(path),
                      unit.arch, std::move(output));
 }
 

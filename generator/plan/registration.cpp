@@ -12,23 +12,23 @@ namespace {
 // With the old offload driver, each object registers its own kernels and names the bundle.
 std::string plan_stub(Planner& planner, const Arch* arch, const PlainCall& host,
                       const std::string& bundle, const Strings& rdc_objects) {
-  Recipe text = recipe_for(Tool::clang, "STUB", planner.toolchain);
-  text.action = "fat-binary-stub";
-  text.options = {"bundle=" + bundle};
-  Step object =
-      planner.step(compile_for_host(host, "c++-cpp-output"),
-                   {planner.add(planner.step(std::move(text), rdc_objects, arch), ".ii")}, arch);
+  Recipe text =
+      recipe_for(Tool::clang, "STUB", FileType::preprocessed, Work::open, planner.toolchain);
+  Step object = planner.step(
+      compile_for_host(host, "c++-cpp-output"),
+      {planner.add(planner.step(FatBinaryStubSpec{bundle}, std::move(text), rdc_objects, arch))},
+      arch);
   object.also_reads = {bundle};
-  return planner.add(std::move(object), ".host.o");
+  return planner.add(std::move(object));
 }
 
 // With the new one, each only lists them in a section, and the wrapper registers all that it holds.
 std::string plan_wrapper(Planner& planner, const Arch* arch, const PlainCall& host,
                          const std::string& bundle) {
   planner.require(offload_wrapper_problem(planner.toolchain));
-  const std::string module = planner.add(
-      planner.step(wrap_bundle(planner.toolchain, host.triple()), {bundle}, arch), ".bc");
-  return planner.add(planner.step(compile_for_host(host, "ir"), {module}, arch), ".host.o");
+  const std::string module =
+      planner.add(planner.step(wrap_bundle(planner.toolchain, host.triple()), {bundle}, arch));
+  return planner.add(planner.step(compile_for_host(host, "ir"), {module}, arch));
 }
 
 }  // namespace
@@ -48,11 +48,11 @@ void plan_registration(Planner& planner, const Arch* arch, const std::string& bu
   Strings members = rdc_objects;
   members.push_back(wrapper);
   const std::string joined =
-      planner.add(planner.step(join_host_objects(planner.toolchain), members, arch), ".host.o");
+      planner.add(planner.step(join_host_objects(planner.toolchain), members, arch));
   const std::string suffix = to_hex(hash_of(target.name, hash_of(planner.project.name)));
   std::erase_if(inputs, [&](const std::string& input) { return has(rdc_objects, input); });
-  inputs.push_back(planner.add(
-      planner.step(rename_offload_entries(planner.toolchain, suffix), {joined}, arch), ".host.o"));
+  inputs.push_back(
+      planner.add(planner.step(rename_offload_entries(planner.toolchain, suffix), {joined}, arch)));
 }
 
 }  // namespace kgen

@@ -26,16 +26,15 @@ void plan_remote(Planner& planner) {
   require_remote_server();
   Graph& graph = planner.graph;
   for (Rule& rule : graph.rules) {
-    Recipe& recipe = rule.recipe;
-    if (!is_heavy(recipe) || !has_known_inputs(recipe)) continue;
-    append(recipe.options,
-           {"send=recc", release_option(recipe, planner.toolchain), "through=" + *recc});
+    if (rule.traits.is_remotable) {
+      rule.execution = {Route::remote, release_of(rule.recipe, planner.toolchain), {*recc}};
+    }
   }
   graph.pools.emplace(local_pool, std::max(1U, std::thread::hardware_concurrency()));
   graph.pools.emplace(remote_pool, remote_depth);
   for (Step& step : graph.steps) {
-    const bool is_sent = has(step.rule->recipe.options, "send=recc");
-    if (step.pool.empty()) step.pool = is_sent ? remote_pool : local_pool;
+    const bool is_remote = step.rule->traits.is_remotable;
+    if (step.pool.empty()) step.pool = is_remote ? remote_pool : local_pool;
   }
 }
 

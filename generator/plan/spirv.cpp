@@ -23,9 +23,9 @@ std::string plan_spirv(Planner& planner, const Unit& unit, bool rdc, std::string
   append(modules, paths_of(unit.modules));
   append(modules, paths_of(unit.libraries));
   const std::string linked =
-      planner.add(planner.step(link_bitcode(planner.toolchain), modules, unit.arch), ".bc");
-  return planner.add(planner.step(translate_to_spirv(call), {linked}, unit.arch, std::move(output)),
-                     ".spv");
+      planner.add(planner.step(link_bitcode(planner.toolchain), modules, unit.arch));
+  return planner.add(
+      planner.step(translate_to_spirv(call), {linked}, unit.arch, std::move(output)));
 }
 
 }  // namespace kgen

@@ -141,7 +141,8 @@ std::vector<Module> plan_modules(Planner& planner, const Unit& unit) {
     std::string path =
         compile_source(planner, unit, *source, is_raw ? Emit::raw_bitcode : Emit::bitcode, version);
     if (is_foreign && target.kind == Kind::bitcode) {
-      path = planner.add(planner.step(keep_uncalled(planner.toolchain), {path}, unit.arch), ".bc");
+      path = planner.add(
+          planner.step(KeepUncalledSpec(), keep_uncalled(planner.toolchain), {path}, unit.arch));
     }
     (is_foreign ? foreign : modules)
         .push_back({std::move(path), code_object_version(planner, *source->settings, *unit.arch),
@@ -158,7 +159,7 @@ std::vector<Module> plan_assembly(Planner& planner, const Unit& unit) {
   for (const Source* source : unit.sources) {
     if (source->language != Language::assembly) continue;
     modules.push_back({compile_source(planner, unit, *source, Emit::object, version), version,
-                       &planner.target()});
+                       &planner.target(), "", FileType::device_object});
   }
   return modules;
 }

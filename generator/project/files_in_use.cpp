@@ -15,7 +15,7 @@ FilesInUse::FilesInUse(const Project& project, Diagnostics& diagnostics)
       const Made made{&target, &output};
       claim(made_, output.path, made, "write");
       if (!output.install_path.empty()) claim(installed, output.install_path, made, "install");
-      const bool generates = target.kind == Kind::command || target.kind == Kind::embed;
+      const bool generates = is_among(target.kind, kinds::generating);
       if (generates && language_of_file(output.path) == Language::data) headers_.push_back(made);
     }
   }

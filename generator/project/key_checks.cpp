@@ -12,7 +12,7 @@ namespace {
 void check_fits_kind(Key key, Location where, Kind kind, Diagnostics& diagnostics) {
   if (is_among(kind, key->kinds)) return;
   Strings fitting;
-  for (unsigned other = 0; other <= static_cast<unsigned>(Kind::llvm_toolchain); ++other) {
+  for (unsigned other = 0; other < kind_count; ++other) {
     if (is_among(Kind(other), key->kinds)) fitting.emplace_back(kind_name(Kind(other)));
   }
   diagnostics.error(

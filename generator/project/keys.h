@@ -6,42 +6,9 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "generator/project/kinds.h"
+
 namespace kgen {
-
-enum class Kind : std::uint8_t {
-  code_object,
-  bitcode,
-  bundle,
-  host_object,
-  static_library,
-  executable,
-  embed,
-  command,
-  llvm_toolchain
-};
-
-// In the order of Kind.
-inline constexpr std::string_view kind_choices =
-    "code_object bitcode bundle host_object static_library executable embed command "
-    "llvm_toolchain";
-
-using KindSet = unsigned;
-
-template <typename... Kinds>
-constexpr KindSet kinds_of(Kinds... kinds) {
-  return ((1U << static_cast<unsigned>(kinds)) | ...);
-}
-
-namespace kinds {
-inline constexpr KindSet host = kinds_of(Kind::host_object, Kind::static_library, Kind::executable);
-inline constexpr KindSet bundled = host | kinds_of(Kind::bundle);
-inline constexpr KindSet linked = bundled | kinds_of(Kind::code_object);
-inline constexpr KindSet compiled = linked | kinds_of(Kind::bitcode);
-inline constexpr KindSet embed = kinds_of(Kind::embed);
-inline constexpr KindSet command = kinds_of(Kind::command);
-inline constexpr KindSet llvm = kinds_of(Kind::llvm_toolchain);
-inline constexpr KindSet any = compiled | embed | command | llvm;
-}  // namespace kinds
 
 // The maps that a key may stand in.
 using Places = unsigned;
@@ -202,7 +169,5 @@ class Key {
 
   const KeyInfo* info_;
 };
-
-constexpr bool is_among(Kind kind, KindSet set) { return (kinds_of(kind) & set) != 0; }
 
 }  // namespace kgen

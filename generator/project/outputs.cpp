@@ -14,29 +14,11 @@ bool climbs_out(std::string_view path) {
 }
 
 std::string default_output(const Target& target, const Output& output) {
-  const std::string name(output.source != nullptr ? stem_of(output.source->path) : target.name);
-  const auto place = [&](std::string_view before, std::string_view after) {
-    std::string path = output.arch != nullptr ? output.arch->file_name + "/" : "";
-    return path.append(before).append(name).append(after);
-  };
-  switch (target.kind) {
-    case Kind::code_object:
-      return place("", ".hsaco");
-    case Kind::bitcode:
-      return place("", ".bc");
-    case Kind::bundle:
-      return place("", ".hipfb");
-    case Kind::host_object:
-      return place("", ".o");
-    case Kind::static_library:
-      return place("lib", ".a");
-    case Kind::executable:
-      return place("bin/", "");
-    case Kind::llvm_toolchain:
-      return place("toolchains/", "");
-    default:
-      return place("", "");
-  }
+  const KindInfo& kind = info_of(target.kind);
+  std::string path = output.arch != nullptr ? output.arch->file_name + "/" : "";
+  path.append(kind.output_prefix)
+      .append(output.source != nullptr ? stem_of(output.source->path) : target.name);
+  return path.append(kind.output_suffix);
 }
 
 // An output keeps its folders, less those in `said` and those that the install folder ends with:

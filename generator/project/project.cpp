@@ -20,17 +20,12 @@ const Content* Target::content_for(const Arch* arch) const {
 }
 
 bool Target::is_per_arch() const {
-  return kind == Kind::code_object || kind == Kind::bitcode || settings().is_on("per_arch");
+  return is_among(kind, kinds::per_arch) || settings().is_on("per_arch");
 }
 
 bool Target::uses(const Source& source) const {
   return std::ranges::any_of(
       slices, [&](const Slice& slice) { return slice.content->find(source) != nullptr; });
-}
-
-std::string_view kind_name(Kind kind) {
-  static const Strings names = split(kind_choices, " ");
-  return names.at(static_cast<size_t>(kind));
 }
 
 }  // namespace kgen

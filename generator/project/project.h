@@ -123,6 +123,4 @@ struct Choices {
 Project resolve_project(const Description& description, const Choices& choices,
                         const Toolchain& toolchain, Diagnostics& diagnostics);
 
-std::string_view kind_name(Kind kind);
-
 }  // namespace kgen

@@ -122,8 +122,8 @@ class TargetResolver {
     }
     for (const Block& block : file.block.each("defaults")) check_general_block(block, diagnostics_);
     for (const Block& block : file.block.each("targets")) {
-      const Strings kinds = split(kind_choices, " ");
-      const auto name = std::ranges::find(kinds, block.values.text("kind"));
+      const auto& kinds = kind_traits::table;
+      const auto* name = std::ranges::find(kinds, block.values.text("kind"), &KindInfo::name);
       const auto kind = static_cast<Kind>(name - kinds.begin());
       if (!had_errors_) check_written_target(block, kind, diagnostics_);
       for (Scope& scope : expand_matrix(resolution_, block)) add_target(scope, kind);

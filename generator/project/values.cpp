@@ -27,4 +27,10 @@ bool Values::is_on(Key key, bool otherwise) const {
   return value != nullptr ? value->text == "true" : otherwise;
 }
 
+Flags Values::flags(Key key) const {
+  Flags result;
+  for (const Value& value : each(key)) result.add(value.text, {&value});
+  return result;
+}
+
 }  // namespace kgen

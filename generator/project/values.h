@@ -9,6 +9,7 @@
 #include "generator/project/keys.h"
 #include "generator/yaml/location.h"
 #include "rules/base/text.h"
+#include "rules/tools/origin.h"
 
 namespace kgen {
 
@@ -32,6 +33,7 @@ struct Values {
   }
   const Value* find(Key key) const;
   Strings texts(Key key) const;
+  Flags flags(Key key) const;
   std::string text(Key key, std::string_view otherwise = {}) const;
   bool is_on(Key key, bool otherwise = false) const;
 };

@@ -1,11 +1,13 @@
 #include "generator/report/target_steps.h"
 
+#include <unordered_set>
+
 namespace kgen {
 namespace {
 
 class StepCollector {
  public:
-  StepCollector(const Target& target, const Graph& graph) : target_(target) {
+  StepCollector(const Target& target, const Graph& graph) : graph_(graph) {
     for (const Step& step : graph.steps) {
       makers_[step.output] = &step;
       for (const std::string& path : step.also_writes) makers_[path] = &step;
@@ -24,50 +26,47 @@ class StepCollector {
   std::vector<TargetStep> steps;
 
  private:
-  // A shared step points to the source entry of the first target that asked for it.
-  const Source* own_source(const Step& step) const {
-    const Source* first = step.compilation->source;
-    const Content* content = target_.content_for(step.arch);
-    if (step.target == &target_ || content == nullptr) return first;
-    const Source* own = first;
-    for (const Source& source : content->sources) {
-      if (source.path != first->path) continue;
-      if (own == first || source.settings->texts("defines") == first->settings->texts("defines")) {
-        own = &source;
-      }
-    }
-    return own;
-  }
-
-  // `user` is the compile that a precompiled header is for.
-  TargetStep visit(const std::string& path, const TargetStep* user = nullptr) {
+  void visit(const std::string& path) {
     const auto maker = makers_.find(path);
-    if (maker == makers_.end()) return {};
+    if (maker == makers_.end() || !seen_.insert(maker->second).second) return;
     const Step& step = *maker->second;
-    const auto [known, is_new] = seen_.try_emplace(&step);
-    if (!is_new) return known->second;
-
-    TargetStep entry = user != nullptr ? *user : TargetStep();
-    for (const std::string& input : step.inputs) {
-      const TargetStep before = visit(input, user);
-      if (step.inputs.size() == 1 && user == nullptr) entry = before;
+    for (const Strings* paths : {&step.inputs, &step.also_reads}) {
+      for (const std::string& input : *paths) visit(input);
     }
-    for (const std::string& input : step.also_reads) visit(input);
-    if (step.compilation != nullptr) entry = {&step, own_source(step), step.compilation};
-    if (step.precompiled != nullptr) visit(step.precompiled->output, &entry);
-    entry.step = &step;
-    return seen_[&step] = steps.emplace_back(entry);
+    if (step.precompiled != nullptr) visit(step.precompiled->output);
+    const auto own = graph_.shared_steps.find(step.output);
+    steps.push_back({&step, own != graph_.shared_steps.end() ? &own->second : &step});
   }
 
-  const Target& target_;
+  const Graph& graph_;
   std::unordered_map<std::string_view, const Step*> makers_;
-  std::unordered_map<const Step*, TargetStep> seen_;
+  std::unordered_set<const Step*> seen_;
 };
 
 }  // namespace
 
 std::vector<TargetStep> steps_of(const Target& target, const Graph& graph) {
   return StepCollector(target, graph).steps;
+}
+
+std::vector<TracedArgument> trace_command(const TargetStep& entry) {
+  const Step& step = *entry.own;
+  std::vector<TracedArgument> arguments;
+  for (const Argument& argument : step.rule->recipe.command) {
+    TracedArgument traced{.is_from_driver = argument.origin.is_driver};
+    if (const Value* setting = argument.origin.setting) {
+      traced = {.key = setting->key->name, .where = setting->where};
+    } else if (argument.slot == Slot::target_id || argument.slot == Slot::chip) {
+      traced = {.key = "archs", .where = step.arch->where};
+    } else if (argument.slot == Slot::inputs && step.compilation != nullptr) {
+      traced = {.key = "sources", .where = step.compilation->source->where};
+    }
+    for (std::string& text : command_of({.command = {argument}}, step)) {
+      traced.text = std::move(text);
+      arguments.push_back(traced);
+    }
+  }
+  return arguments;
 }
 
 }  // namespace kgen

@@ -15,21 +15,19 @@ struct TracedArgument {
   std::string_view key;
   // Without a file when it is from the command line.
   Location where;
+  bool is_from_driver = false;
 };
 
 struct TargetStep {
   const Step* step = nullptr;
-  // The source that it works on, as this target lists it; null for a step that spans sources.
-  const Source* source = nullptr;
-  // The compile of that source.
-  const Compilation* compilation = nullptr;
+  // The same as this target has planned it, which differs in its origins when it is shared.
+  const Step* own = nullptr;
 };
 
 // Each after those that it reads. They include the steps that the target shares with others, and
 // end at other targets' outputs.
 std::vector<TargetStep> steps_of(const Target& target, const Graph& graph);
 
-std::vector<TracedArgument> trace_command(const TargetStep& entry, const Target& target,
-                                          const Layout& layout);
+std::vector<TracedArgument> trace_command(const TargetStep& entry);
 
 }  // namespace kgen

@@ -30,7 +30,7 @@ std::vector<VerifiedFile> verified_files(const Graph& built, const Graph& refere
                        theirs.linked_across_sources});
     }
     const Step& last = *their_makers.at(theirs.path);
-    if (!is_among(ours.target->kind, kinds::host) || last.rule->recipe.action == "copy") {
+    if (!is_among(ours.target->kind, kinds::host) || last.rule->is<CopySpec>()) {
       files.push_back({name, ours.path, ours.path, theirs.path});
       continue;
     }

@@ -23,22 +23,17 @@ Recipe bundle(const Toolchain& toolchain, const Strings& ids, const PlainCall& c
   // The runtime expects an empty host entry, and the bundler crashes without one.
   std::string entries = fmt::format("--targets=host-{}-unknown-linux-gnu", call.host_cpu);
   for (const std::string& id : ids) entries.append(",").append(device_entry(id, call.entry_kind));
-  Recipe recipe = recipe_for(Tool::bundler, "BUNDLE", toolchain);
-  recipe.action = "bundle";
-  recipe.options.emplace_back("input-flag=--input=");
-  if (compresses(call) && !toolchain.hip.problem) {
-    recipe.options.emplace_back(toolchain.hip.version[0] < 7 ? "newest-format=2"
-                                                             : "newest-format=3");
-  }
-  recipe.add({"--type=o", entries}).add(call.bundler);
-  return recipe.add("--output=", Slot::output).add({"--input=/dev/null"}).reads_inputs();
+  Recipe recipe = recipe_for(Tool::bundler, "BUNDLE", FileType::bundle, Work::light, toolchain);
+  recipe.input_flag = "--input=";
+  recipe.add({"--type=o", entries}).add(call.bundler, from_driver);
+  return recipe.add_slot("--output=", Slot::output).add({"--input=/dev/null"}).reads_inputs();
 }
 
 Recipe unbundle(const Toolchain& toolchain) {
-  Recipe recipe = recipe_for(Tool::bundler, "UNBUNDLE", toolchain);
-  recipe.action = "code-object";
-  recipe.add({"--type=o", "--unbundle"}).add("--targets=" + device_entry(""), Slot::target_id);
-  return recipe.add("--input=", Slot::inputs).add("--output=", Slot::output);
+  Recipe recipe =
+      recipe_for(Tool::bundler, "UNBUNDLE", FileType::code_object, Work::open, toolchain);
+  recipe.add({"--type=o", "--unbundle"}).add_slot("--targets=" + device_entry(""), Slot::target_id);
+  return recipe.add_slot("--input=", Slot::inputs).add_slot("--output=", Slot::output);
 }
 
 std::vector<TargetId> list_bundle(const Toolchain& toolchain, const std::string& path) {

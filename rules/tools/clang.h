@@ -42,7 +42,7 @@ struct CompileOptions {
   // The device libraries to link by name, where the driver would not.
   Strings builtin_libraries;
   // Defines, include folders and the user's own, in that order.
-  Strings flags;
+  Flags flags;
   // Each OLD=NEW.
   Strings prefix_maps;
   // For a HIP host pass: the file that becomes its `.hip_fatbin`.
@@ -55,9 +55,17 @@ struct CompileOptions {
   Strings implied_folders;
   bool saves_temps = false;
   bool is_spirv = false;
+  // The settings behind the fields of these names.
+  struct {
+    Origin language, rdc, standard, optimize, debug, code_object_version, device_libs;
+  } origins;
 };
 
 Recipe compile(const Toolchain& toolchain, const CompileOptions& options, Emit emit);
+// Whether clang reads the source without its preprocessor.
+bool has_no_headers(const CompileOptions& options);
+// Several jobs would overwrite one list of headers, and SPIR-V would record the list's name.
+bool needs_header_scan(const CompileOptions& options);
 // What a person would type, for editors.
 Recipe plain_compile(const Toolchain& toolchain, const CompileOptions& options);
 // A HIP source's passes, link and bundle in one call. `options` are those of a device pass.
@@ -70,8 +78,5 @@ Recipe precompile(const Toolchain& toolchain, const CompileOptions& options);
 
 // The driver's own device link of -fgpu-rdc objects, into one relocatable object.
 Recipe link_across_sources(const Toolchain& toolchain, const Strings& flags);
-// `runtime` is the HIP runtime library, or "".
-Recipe link_program(const Toolchain& toolchain, const Strings& compile_flags, const Strings& flags,
-                    const std::string& runtime);
 
 }  // namespace kgen

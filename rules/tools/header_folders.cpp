@@ -1,5 +1,7 @@
 #include "rules/tools/header_folders.h"
 
+#include "rules/tools/flags.h"
+
 namespace kgen {
 
 Strings header_folders_of(const Strings& command) {
@@ -18,6 +20,18 @@ Strings header_folders_of(const Strings& command) {
     }
   }
   return folders;
+}
+
+SearchPath SearchPath::of(const Strings& flags) {
+  SearchPath path;
+  for (const Strings& group : group_flags(flags)) {
+    const std::string& flag = group[0];
+    if (flag.starts_with("-I")) path.project.push_back(flag.substr(2));
+    if (flag.starts_with("-isystem")) {
+      path.system.push_back(group.size() > 1 ? group[1] : flag.substr(8));
+    }
+  }
+  return path;
 }
 
 }  // namespace kgen

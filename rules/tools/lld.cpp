@@ -6,8 +6,8 @@
 namespace kgen {
 namespace {
 
-Recipe lld(const Toolchain& toolchain, std::string_view title) {
-  Recipe recipe = recipe_for(Tool::lld, title, toolchain);
+Recipe lld(const Toolchain& toolchain, std::string_view title, FileType makes, Work work) {
+  Recipe recipe = recipe_for(Tool::lld, title, makes, work, toolchain);
   if (file_name_of(toolchain.path(Tool::lld)).starts_with("lld")) recipe.add({"-flavor", "gnu"});
   return recipe;
 }
@@ -16,7 +16,7 @@ void add_plain_arguments(Recipe& recipe, const DeviceLinkOptions& options) {
   for (const std::string& word : options.plain_arguments) {
     if (options.hip_only ||
         !is_listed(word, "-plugin-opt=-amdgpu-internalize-symbols --lto-partitions=*")) {
-      recipe.add({word});
+      recipe.add({word}, from_driver);
     }
   }
   // Otherwise LTO drops a kernel that is not exported, before its descriptor exists.
@@ -26,20 +26,26 @@ void add_plain_arguments(Recipe& recipe, const DeviceLinkOptions& options) {
 }  // namespace
 
 Recipe link_code_object(const Toolchain& toolchain, const DeviceLinkOptions& options) {
-  Recipe recipe = lld(toolchain, options.lto ? "LTO" : "LLD");
-  recipe.action = "link";
-  recipe.options.emplace_back("dependency-flag=");
+  // The user's flags may make the linker search for files.
+  const Work work = !options.flags.words().empty() ? Work::open
+                    : options.lto                  ? Work::heavy
+                                                   : Work::light;
+  Recipe recipe = lld(toolchain, options.lto ? "LTO" : "LLD", FileType::code_object, work);
+  recipe.dependency_flag = DependencyFlag::direct;
   recipe.add({"-m", "elf64_amdgpu", "--no-undefined", "-shared"});
-  if (!options.side_folder.empty()) recipe.options.push_back("side-files=" + options.side_folder);
+  recipe.side_folder = options.side_folder;
   add_plain_arguments(recipe, options);
   // Starting threads takes longer than what they would share, except for HIP's partitions.
   if (!options.hip_only) recipe.add({"--threads=1"});
-  if (options.collect_garbage) recipe.add({"--gc-sections"});
-  if (!options.version_script.empty()) recipe.add({"--version-script=" + options.version_script});
+  if (options.collect_garbage) recipe.add({"--gc-sections"}, options.minimize);
+  if (!options.version_script.empty())
+    recipe.add({"--version-script=" + options.version_script}, options.minimize);
   recipe.reads_inputs().writes_output();
-  for (const std::string& flag : options.flags) {
+  for (size_t index = 0; index < options.flags.words().size(); ++index) {
+    const std::string& flag = options.flags.words()[index];
     if (flag == "-Xlinker") continue;
-    recipe.add(flag.starts_with("-Wl,") ? split(flag.substr(4), ",") : Strings{flag});
+    recipe.add(flag.starts_with("-Wl,") ? split(flag.substr(4), ",") : Strings{flag},
+               options.flags.origin(index));
   }
   return recipe;
 }
@@ -54,7 +60,10 @@ Strings without_lto_arguments(const Strings& arguments) {
 }
 
 Recipe join_host_objects(const Toolchain& toolchain) {
-  return lld(toolchain, "JOIN").add({"-r"}).reads_inputs().writes_output();
+  return lld(toolchain, "JOIN", FileType::host_object, Work::open)
+      .add({"-r"})
+      .reads_inputs()
+      .writes_output();
 }
 
 }  // namespace kgen

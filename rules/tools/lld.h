@@ -19,7 +19,9 @@ struct DeviceLinkOptions {
   bool collect_garbage = false;
   std::string version_script;
   // The user's, where `-Wl,` is unwrapped.
-  Strings flags;
+  Flags flags;
+  // The setting that asks for the version script, if one does.
+  Origin minimize;
 };
 
 inline constexpr std::string_view descriptors_only_script = "{ global: *.kd; local: *; };";

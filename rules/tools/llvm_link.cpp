@@ -3,7 +3,9 @@
 namespace kgen {
 
 Recipe link_bitcode(const Toolchain& toolchain) {
-  return recipe_for(Tool::llvm_link, "LLVM-LINK", toolchain).reads_inputs().writes_output();
+  return recipe_for(Tool::llvm_link, "LLVM-LINK", FileType::bitcode, Work::light, toolchain)
+      .reads_inputs()
+      .writes_output();
 }
 
 Recipe link_needed_bitcode(const Toolchain& toolchain) {
@@ -11,8 +13,7 @@ Recipe link_needed_bitcode(const Toolchain& toolchain) {
 }
 
 Recipe anchor_kernels(const Toolchain& toolchain) {
-  Recipe recipe = recipe_for(Tool::llvm_link, "KERNELS", toolchain);
-  recipe.action = "anchor-kernels";
+  Recipe recipe = recipe_for(Tool::llvm_link, "KERNELS", FileType::ir_text, Work::open, toolchain);
   return recipe.add({"-S"}).reads_inputs().writes_output();
 }
 

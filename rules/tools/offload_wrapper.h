@@ -19,7 +19,7 @@ inline std::optional<Problem> offload_wrapper_problem(const Toolchain& toolchain
 
 // From a bundle to the bitcode of a constructor that registers it.
 inline Recipe wrap_bundle(const Toolchain& toolchain, const std::string& host_triple) {
-  Recipe recipe{.title = "WRAP", .tools = {Tool::clang}};
+  Recipe recipe{.title = "WRAP", .makes = FileType::bitcode, .tools = {Tool::clang}};
   recipe.add({offload_wrapper_path(toolchain), "--kind=hip", "--triple=" + host_triple});
   return recipe.reads_inputs().writes_output();
 }

@@ -6,21 +6,23 @@
 
 namespace kgen {
 
-Recipe optimise(const Toolchain& toolchain, const std::string& level, const Strings& flags) {
-  Recipe recipe = recipe_for(Tool::opt, "OPT", toolchain);
+Recipe optimise(const Toolchain& toolchain, const PlainCall& call, const Flags& flags) {
+  Recipe recipe = recipe_for(Tool::opt, "OPT", FileType::bitcode, Work::heavy, toolchain);
   // opt takes one pipeline only.
-  const bool has_pipeline = std::ranges::any_of(flags, [](const std::string& flag) {
+  const bool has_pipeline = std::ranges::any_of(flags.words(), [](const std::string& flag) {
     return flag.starts_with("-passes") || flag.starts_with("--passes") ||
            (flag.size() == 3 && flag.starts_with("-O"));
   });
-  if (!has_pipeline) recipe.add({"-O" + level});
-  recipe.add({fmt::format("-mtriple={}", device_triple)}).add("-mcpu=", Slot::chip);
-  return recipe.add(flags).reads_inputs().writes_output();
+  if (!has_pipeline) recipe.add({"-O" + call.optimisation_level()}, from_driver);
+  recipe.add({fmt::format("-mtriple={}", device_triple)}).add_slot("-mcpu=", Slot::chip);
+  return recipe.add(call.llvm_options(), from_driver)
+      .add_flags(flags)
+      .reads_inputs()
+      .writes_output();
 }
 
 Recipe keep_uncalled(const Toolchain& toolchain) {
-  Recipe recipe = recipe_for(Tool::opt, "KEEP", toolchain);
-  recipe.action = "keep-uncalled";
+  Recipe recipe = recipe_for(Tool::opt, "KEEP", FileType::bitcode, Work::open, toolchain);
   return recipe.reads_inputs().writes_output();
 }
 

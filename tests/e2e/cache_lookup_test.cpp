@@ -15,8 +15,8 @@ targets:
   return text;
 }
 
-const Strings& recalled() {
-  static const Strings steps{"MATERIALIZE a.hip", "MATERIALIZE b.hip", "LOOKUP a.hip and 1 more"};
+const Strings& cache_hits() {
+  static const Strings steps{"LOOKUP a.hip and 1 more", "MATERIALIZE a.hip", "MATERIALIZE b.hip"};
   return steps;
 }
 
@@ -47,7 +47,7 @@ TEST_CASE("a second checkout takes one hit for each result, and then follows its
   TwoSources().rebuild(cache);
   cache.forget_counts();
   const TwoSources space;
-  CHECK(space.rebuild(cache) == recalled());
+  CHECK(space.rebuild(cache) == cache_hits());
   CHECK(cache.hits() == 2);
   CHECK(space.has_no_work());
   check_equals_uncached(space);
@@ -65,7 +65,7 @@ TEST_CASE("an sccache that takes no preprocessed source keeps results too") {
   const CompilerCache cache(false, conda_tool("sccache-0.11", "sccache"));
   TwoSources().rebuild(cache);
   const TwoSources space;
-  CHECK(space.rebuild(cache) == recalled());
+  CHECK(space.rebuild(cache) == cache_hits());
   check_equals_uncached(space);
 }
 
@@ -77,7 +77,7 @@ TEST_CASE("a cache keeps a result for each version of a header") {
   check_follows(space);
   for (const int value : {1, 2}) {
     space.set_value(value);
-    CHECK(space.rebuild(cache) == recalled());
+    CHECK(space.rebuild(cache) == cache_hits());
     check_equals_uncached(space);
   }
 }
@@ -103,13 +103,13 @@ TEST_CASE("a step does not trust a code object that a hit has overwritten") {
     checkout->write("a.hip", launch_declarations + hip_kernel("a", "2"));
   }
   other.rebuild(cache);
-  CHECK(space.build() == Strings{"MATERIALIZE a.hip", "LOOKUP a.hip and 1 more"});
+  CHECK(space.build() == Strings{"LOOKUP a.hip and 1 more", "MATERIALIZE a.hip"});
   // No entry has this text, and it compiles to the objects that are still there.
   space.write("a.hip", first + "// back\n");
   check_follows(space);
 }
 
-TEST_CASE("the code objects of a recalled result can be goals") {
+TEST_CASE("the code objects of a cached result can be goals") {
   const CompilerCache cache(true);
   const TwoSources space;
   space.rebuild(cache);
@@ -204,7 +204,7 @@ TEST_CASE("a result is not kept when a header changes or arrives while its steps
   check_equals_uncached(space);
 }
 
-TEST_CASE("a recall that a killed Ninja left behind gives no later build its answer") {
+TEST_CASE("a lookup that a killed Ninja left behind gives no later build its answer") {
   const CompilerCache cache(true);
   const Workspace space;
   // The first call after `hold` appears lasts until the next build waits for its lock, or links.
@@ -246,7 +246,7 @@ TEST_CASE("a cache that is off, read-only or gone builds the same") {
     check_equals_uncached(space);
   }
   space.rebuild(cache);
-  CHECK(space.rebuild(cache) == recalled());
+  CHECK(space.rebuild(cache) == cache_hits());
   space.must({"ccache", "--clear"});
   space.set_value(2);
   check_follows(space);
@@ -265,12 +265,12 @@ TEST_CASE("a cache that is set up wrongly is heard, and a miss is not") {
   CHECK_HAS(result.output, "huge");
 }
 
-TEST_CASE("jobs that were recalled can be joined, but not with other headers") {
+TEST_CASE("jobs that came from the cache can be joined, but not with other headers") {
   const CompilerCache cache(true);
   const TwoSources space;
   for (const char* arch : {"gfx906", "gfx90a"}) {
     space.rebuild(cache, {"--arch", arch});
-    CHECK(space.rebuild(cache, {"--arch", arch}) == recalled());
+    CHECK(space.rebuild(cache, {"--arch", arch}) == cache_hits());
     space.rename("out", arch);
   }
   space.rebuild(cache, {"--join", "gfx906", "gfx90a"});
@@ -279,7 +279,7 @@ TEST_CASE("jobs that were recalled can be joined, but not with other headers") {
   CHECK_HAS(space.try_build().output, "another version of");
 }
 
-TEST_CASE("a subninja is recalled on every Ninja, and a dry run needs no cache") {
+TEST_CASE("a subninja is looked up on every Ninja, and a dry run needs no cache") {
   const CompilerCache cache(true);
   const TwoSources space;
   Strings options{"--subninja", "kernels"};
@@ -300,7 +300,7 @@ TEST_CASE("a subninja is recalled on every Ninja, and a dry run needs no cache")
   }
 }
 
-TEST_CASE("outputs with odd names are recalled") {
+TEST_CASE("outputs with odd names come from the cache") {
   const CompilerCache cache(pick_ccache());
   const Workspace space;
   space.write("a $b: c.c", c_kernel("k"));
@@ -312,8 +312,8 @@ targets:
              cache.option());
   space.build({"-t", "clean"});
   // Ninja cannot be told of an output with a `|` in mid-build, so that one's link is a step.
-  CHECK(space.build() == Strings{"MATERIALIZE gfx90a a $b: c.c", "MATERIALIZE gfx90a a $b: c.c",
-                                 "LLD gfx90a a $b: c.c", "LOOKUP a $b: c.c and 1 more"});
+  CHECK(space.build() == Strings{"LLD gfx90a a $b: c.c", "LOOKUP a $b: c.c and 1 more",
+                                 "MATERIALIZE gfx90a a $b: c.c", "MATERIALIZE gfx90a a $b: c.c"});
   CHECK(space.has_no_work());
   check_equals_uncached(space);
 }

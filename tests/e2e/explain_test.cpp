@@ -96,7 +96,7 @@ TEST_CASE("describe gives the line of every flag, in the build as it was configu
   CHECK_HAS(wrong.output, "there is no target 'bsae'");
 }
 
-TEST_CASE("list recalls the project and toolchain of any kind of build folder") {
+TEST_CASE("list knows the project and toolchain of any kind of build folder") {
   const Workspace space(current());
   space.write("it's $here/kgen.yaml",
               "archs: gfx90a\ntargets:\n  k: {kind: code_object, sources: k.c}\n");

@@ -9,7 +9,7 @@ namespace kgen::test {
 namespace {
 
 // Leaves every output as a hit of the cache, which the next edit must then overturn.
-void recall_all(const Workspace& space) {
+void rebuild_from_cache(const Workspace& space) {
   space.build({"-t", "clean"});
   for (const std::string& step : space.build()) {
     CHECK_MESSAGE((step.starts_with("LOOKUP") || step.starts_with("MATERIALIZE")), step);
@@ -73,7 +73,7 @@ TEST_CASE("a cache follows the files that it would overlook by itself") {
                   c_kernel("k", "VALUE"));
   space.make(c_project, cache.option());
 
-  recall_all(space);
+  rebuild_from_cache(space);
   space.write("late/blob.bin", "two.");
   check_follows(space);
   space.write("early/value.h", "#define VALUE 2\n");
@@ -82,7 +82,7 @@ TEST_CASE("a cache follows the files that it would overlook by itself") {
   check_follows(space);
   space.write("early/value.h", "#define VALUE 2\n");
   check_follows(space);
-  recall_all(space);
+  rebuild_from_cache(space);
   space.write("early/extra.h", "");
   check_follows(space);
 }
@@ -97,7 +97,7 @@ TEST_CASE("a cache follows a header that a macro asks for") {
               "#if __has_include(TUNING(CHIP))\nint is_tuned = 1;\n#endif\n" +
                   c_kernel("k"));
   space.make(c_project, cache.option());
-  recall_all(space);
+  rebuild_from_cache(space);
   space.write("early/tuning/CHIP.h", "");
   check_follows(space);
 }
@@ -125,7 +125,7 @@ TEST_CASE("a cache follows a header that the system's headers ask for") {
       "archs: [gfx90a]\ntargets:\n  k: {kind: host_object, sources: k.cpp, include_dirs: "
       "include}\n",
       cache.option());
-  recall_all(space);
+  rebuild_from_cache(space);
   space.write("include/tbb/tbb.h", "");
   check_follows(space);
 }
@@ -174,10 +174,10 @@ targets:
 )",
              arguments);
 
-  recall_all(space);
+  rebuild_from_cache(space);
   write_library(library, "from_library", 2);
   check_follows(space, libraries);
-  recall_all(space);
+  rebuild_from_cache(space);
   write_library("named.bc", "from_flag", 2);
   check_follows(space, libraries);
 }
@@ -199,7 +199,7 @@ targets:
   k: {kind: host_object, sources: k.hip, flags: [-nogpuinc], host_flags: [-flto], device_libs: false}
 )",
              cache.option());
-  recall_all(space);
+  rebuild_from_cache(space);
   write_value(2);
   check_follows(space);
 }
@@ -217,7 +217,7 @@ TEST_CASE("a cache follows the compiler behind an unchanged wrapper") {
   Strings arguments = cache.option();
   append(arguments, tools);
   space.make("archs: [gfx90a]\ntargets:\n  k: {kind: code_object, sources: k.c}\n", arguments);
-  recall_all(space);
+  rebuild_from_cache(space);
   space.write("llvm/bin/clang.cfg", "-DVALUE=2\n");
   check_follows(space, tools);
 }

@@ -1,7 +1,7 @@
 // Precompiled headers are used where they fit, and never change what a source means.
 #include <fmt/format.h>
 
-#include "generator/pch/plan.h"
+#include "generator/pch/header_tree.h"
 #include "tests/e2e/shortcuts.h"
 
 namespace kgen::test {

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "generator/pch/plan.h"
+#include "generator/pch/header_tree.h"
 #include "tests/e2e/build_contents.h"
 #include "tests/e2e/shortcuts.h"
 

@@ -19,10 +19,9 @@ Module optimised_module(Planner& planner, const Unit& unit, std::string raw, int
   // opt knows nothing of sanitizers and profiles.
   if (uses_opt && !call.instruments()) return {raw, version, &target};
   Recipe recipe = optimise_bitcode(call, link_side_stem(planner, unit));
-  if (call.writes_side_files)
-    recipe.options.push_back("side-files=" + link_side_folder(planner, unit));
+  if (call.writes_side_files) recipe.side_folder = link_side_folder(planner, unit);
   // The target that links it may not instrument its own code.
-  return {planner.add(planner.step(std::move(recipe), {raw}, unit.arch), ".bc"), version, &target,
+  return {planner.add(planner.step(std::move(recipe), {raw}, unit.arch)), version, &target,
           call.instruments() ? "" : raw};
 }
 
@@ -37,8 +36,7 @@ void plan_library(Planner& planner, const Output& output) {
   std::vector<Module> modules = plan_modules(planner, unit);
   const auto link = [&](std::string path) {
     return planner.add(planner.step(link_bitcode(planner.toolchain), paths_of(modules), unit.arch,
-                                    std::move(path)),
-                       ".bc");
+                                    std::move(path)));
   };
   if (!modules.empty()) {
     const auto versioned = std::ranges::find_if(modules, &Module::code_object_version);

@@ -80,9 +80,10 @@ std::string plan_bundle_step(Planner& planner, const std::vector<ArchFile>& code
     ids.push_back(file.arch->text);
     inputs.push_back(file.path);
   }
+  BundleSpec spec;
+  if (compresses(call) && !hip.problem) spec.newest_format = hip.version[0] < 7 ? 2 : 3;
   return planner.add(
-      planner.step(bundle(planner.toolchain, ids, call), inputs, arch, std::move(output)),
-      ".hipfb");
+      planner.step(spec, bundle(planner.toolchain, ids, call), inputs, arch, std::move(output)));
 }
 
 void plan_bundle(Planner& planner) {

@@ -61,9 +61,8 @@ void plan_code_object(Planner& planner) {
     std::string elf = plan_elf(planner, output, section == nullptr ? planner.path(output) : "");
     if (section != nullptr) {
       const std::string name = planner.target().content_for(output.arch)->settings->text("section");
-      planner.add(
-          planner.step({.action = "section", .title = "SECTION", .options = {"name=" + name}},
-                       {elf}, output.arch, planner.path(output)));
+      planner.add(planner.step(SectionSpec{name}, {.title = "SECTION"}, {elf}, output.arch,
+                               planner.path(output)));
     }
     planner.add_artifact(output, {{output.arch, std::move(elf)}});
   }

@@ -111,15 +111,14 @@ void plan_run(Planner& planner, const Arch* arch) {
     }
   }
 
-  Recipe recipe{.action = "command", .title = "RUN"};
-  for (size_t index = 1; index < outputs.size(); ++index) {
-    recipe.options.push_back("output=" + outputs[index]);
-  }
+  CommandSpec spec{.more_outputs = Strings(outputs.begin() + 1, outputs.end())};
   if (const Value* depfile = settings.find("depfile")) {
-    recipe.options.push_back("depfile=" + planner.layout.relative(normal_path(
-                                              join_path(project.build_dir, depfile->text))));
+    spec.depfile =
+        planner.layout.relative(normal_path(join_path(project.build_dir, depfile->text)));
   }
-  Step step = planner.step(recipe.add(run), std::move(inputs), arch, outputs[0]);
+  Recipe recipe{.title = "RUN"};
+  recipe.add_flags(settings.flags("run")).command[0].text = run[0];
+  Step step = planner.step(std::move(spec), std::move(recipe), std::move(inputs), arch, outputs[0]);
   step.also_writes.assign(outputs.begin() + 1, outputs.end());
   planner.add(std::move(step));
 }

@@ -1,6 +1,5 @@
 // kind: embed
 #include "generator/embed/embed.h"
-
 #include "generator/embed/c_text.h"
 #include "generator/plan/inherit.h"
 #include "generator/plan/kinds/kinds.h"
@@ -63,18 +62,15 @@ EmbedSpec spec_for(Planner& planner, const Output& header) {
 }
 
 void plan_file(Planner& planner, const EmbedSpec& spec, const Output& output, bool is_header) {
-  Recipe recipe{.action = "embed",
-                .title = "EMBED",
-                .options = {is_header ? "part=header" : "part=source", "symbol=" + spec.symbol,
-                            "namespace=" + spec.cpp_namespace, "header=" + spec.header_name}};
-  if (spec.header_only) recipe.options.emplace_back("header-only=1");
-  if (spec.bare_names) recipe.options.emplace_back("bare-names=1");
+  EmbedFileSpec part{is_header,        spec.symbol,      spec.cpp_namespace,
+                     spec.header_name, spec.header_only, spec.bare_names};
   Strings inputs;
   for (const EmbeddedFile& file : spec.files) {
-    append(recipe.options, {"name=" + file.name, "target=" + file.target, "id=" + file.target_id});
+    part.entries.push_back({file.name, file.target, file.target_id});
     if (!is_header || spec.header_only) inputs.push_back(file.path);
   }
-  Step step = planner.step(std::move(recipe), std::move(inputs), output.arch, planner.path(output));
+  Step step = planner.step(std::move(part), {.title = "EMBED"}, std::move(inputs), output.arch,
+                           planner.path(output));
   step.label = output.path;
   step.also_reads = planner.paths(*planner.target().content_for(output.arch)->settings, "inputs");
   planner.add(std::move(step));

@@ -10,6 +10,7 @@
 #include "generator/plan/registration.h"
 #include "rules/tools/ar.h"
 #include "rules/tools/flags.h"
+#include "rules/tools/host_link.h"
 #include "rules/tools/lld.h"
 #include "rules/tools/shortcut_flags.h"
 
@@ -66,8 +67,8 @@ class HostPlanner {
     for (const auto& [arch, modules] : parts.modules) {
       for (const Module& module : modules) append_new(into.modules[arch], module);
     }
-    const auto known = std::ranges::search(into.link_flags, parts.link_flags);
-    if (known.empty()) append(into.link_flags, parts.link_flags);
+    const auto known = std::ranges::search(into.link_flags.words(), parts.link_flags.words());
+    if (known.empty()) into.link_flags.add(parts.link_flags);
     into.has_device_code = into.has_device_code || parts.has_device_code;
   }
 
@@ -193,7 +194,8 @@ class HostPlanner {
 
     // Compiled around a placeholder, the host pass neither waits for device code nor reruns for it.
     const bool inserts_later =
-        obstacle_to(Shortcut::placeholder, user_flags(planner_, *source.settings, true)).empty() &&
+        obstacle_to(Shortcut::placeholder, user_flags(planner_, *source.settings, true).words())
+            .empty() &&
         host_triple_flags(planner_, *source.settings).empty() &&
         toolchain_.configured_flag.empty() && !planner_.is_reference();
     request.fat_binary = inserts_later
@@ -201,10 +203,10 @@ class HostPlanner {
                              : bundle;
     std::string object = plan_compile(planner_, request);
     if (!inserts_later) return object;
-    Step step = planner_.step({.action = "fat-binary", .title = "FATBIN"},
+    Step step = planner_.step(FatBinarySpec(), {.title = "FATBIN", .makes = FileType::host_object},
                               {std::move(object), bundle}, output_.arch);
     step.label = planner_.label_of(source);
-    return planner_.add(std::move(step), ".host.o");
+    return planner_.add(std::move(step));
   }
 
   void plan_shared_device_code(Strings& inputs) {
@@ -242,23 +244,20 @@ class HostPlanner {
     for (const std::string& object : parts_.single_calls) append_new(single_calls_, object);
     parts_.single_calls = single_calls_;
     if (has(single_calls_, "")) return;
-    Strings flags{"-O" + settings.text("optimize", "3")};
-    if (settings.is_on("debug")) flags.emplace_back("-g");
-    append(flags, flags_beyond_parsing(user_flags(planner_, settings, false)));
+    Strings flags = flags_to_ask_about(planner_, settings, false);
     for (const ArchFile& file : code_objects_) flags.push_back("--offload-arch=" + file.arch->text);
     linked_across_sources_ = planner_.add(
-        planner_.step(link_across_sources(toolchain_, flags), single_calls_, output_.arch),
-        ".host.o");
+        planner_.step(link_across_sources(toolchain_, flags), single_calls_, output_.arch));
   }
 
   void plan_output(Strings inputs) {
     const Content& content = *target_.content_for(output_.arch);
     const Unit all = unit_of(planner_, output_.arch, output_.source);
-    Strings flags = all.settings(target_).texts("host_link_flags");
-    append(flags, parts_.link_flags);
+    Flags flags = all.settings(target_).flags("host_link_flags");
+    flags.add(parts_.link_flags);
     parts_.link_flags = flags;
 
-    Recipe recipe{.action = "copy", .title = "COPY"};
+    std::optional<Recipe> recipe;
     if (target_.kind == Kind::executable) {
       if (parts_.has_device_code) planner_.require(toolchain_.hip.runtime_problem);
       recipe = link_program(toolchain_, compile_flags_for_link(all.settings(target_)), flags,
@@ -269,8 +268,10 @@ class HostPlanner {
     } else if (inputs.size() > 1 || inputs[0].ends_with(".a")) {
       recipe = join_host_objects(toolchain_);
     }
-    Step step =
-        planner_.step(std::move(recipe), std::move(inputs), output_.arch, planner_.path(output_));
+    Rule rule = recipe ? Rule::of(ToolSpec(), std::move(*recipe))
+                       : Rule::of(CopySpec(), {.title = "COPY", .makes = FileType::host_object});
+    Step step = planner_.step(planner_.rule(std::move(rule)), std::move(inputs), output_.arch,
+                              planner_.path(output_));
     step.also_reads = planner_.paths(*content.settings, "inputs");
     step.order_only_deps = order_only_deps();
     planner_.add(std::move(step));
@@ -279,7 +280,7 @@ class HostPlanner {
   // As when one clang call compiles and links: a sanitizer or a profile brings its runtime.
   Strings compile_flags_for_link(const Values& settings) {
     Strings flags =
-        flags_beyond_parsing(host_link_flags_among(user_flags(planner_, settings, true)));
+        flags_beyond_parsing(host_link_flags_among(user_flags(planner_, settings, true).words()));
     if (!flags.empty())
       flags.insert(flags.begin(), {"-Qunused-arguments", "-O" + settings.text("optimize", "3")});
     return flags;
@@ -314,8 +315,11 @@ class HostPlanner {
 
 }  // namespace
 
-void plan_host(Planner& planner) {
+void plan_host_object(Planner& planner) {
   for (const Output& output : planner.target().outputs) HostPlanner(planner, output).plan();
 }
+
+void plan_static_library(Planner& planner) { plan_host_object(planner); }
+void plan_executable(Planner& planner) { plan_host_object(planner); }
 
 }  // namespace kgen

@@ -5,14 +5,9 @@
 
 namespace kgen {
 
-void plan_code_object(Planner& planner);
-void plan_bitcode(Planner& planner);
-void plan_bundle(Planner& planner);
-// host_object, static_library and executable.
-void plan_host(Planner& planner);
-void plan_embed(Planner& planner);
-void plan_command(Planner& planner);
-void plan_llvm_toolchain(Planner& planner);
+#define KIND(name, ...) void plan_##name(Planner& planner);
+#include "generator/project/kinds.def"
+#undef KIND
 
 // Bundles code objects, into `output` if that is given, and returns the bundle's path.
 std::string plan_bundle_step(Planner& planner, const std::vector<ArchFile>& code_objects,

@@ -114,18 +114,12 @@ std::string find_cmake(Planner& planner) {
   return *cmake;
 }
 
-Recipe recipe_of(std::string_view title, const LlvmBuild& build,
-                 const std::vector<Strings>& commands) {
-  Recipe recipe{.action = "llvm-build", .title = title, .options = {"source=" + build.source}};
-  for (const auto& [name, folder] : build.external_projects) {
-    recipe.options.push_back("external=" + folder);
-  }
-  if (build.tests) recipe.options.emplace_back("tests=on");
-  for (const Strings& command : commands) {
-    recipe.options.push_back(fmt::format("words={}", command.size()));
-    recipe.add(command);
-  }
-  return recipe;
+LlvmBuildSpec spec_of(const LlvmBuild& build, const std::vector<Strings>& commands) {
+  LlvmBuildSpec spec{.source = build.source, .has_tests = build.tests};
+  for (const auto& [name, folder] : build.external_projects)
+    spec.external_projects.push_back(folder);
+  for (const Strings& command : commands) spec.calls.push_back({command});
+  return spec;
 }
 
 }  // namespace
@@ -156,7 +150,7 @@ void plan_llvm_toolchain(Planner& planner) {
   }
 
   const Layout& layout = planner.layout;
-  const std::string tree = layout.in_state("llvm/" + target.name);
+  const std::string tree = layout.in_state(state::llvm_builds, target.name);
   const std::string cache_file = tree + ".cmake";
   const LlvmBuildPlaces places{find_cmake(planner), layout.absolute(cache_file),
                                layout.absolute(tree), prefix_of(planner.project, target)};
@@ -164,7 +158,7 @@ void plan_llvm_toolchain(Planner& planner) {
 
   // Each stamp lies in the folder that it vouches for, and goes with it.
   Step configure =
-      planner.step(recipe_of("CONFIGURE", build, llvm_configure_commands(build, places)),
+      planner.step(spec_of(build, llvm_configure_commands(build, places)), {.title = "CONFIGURE"},
                    {cache_file}, nullptr, tree + "/kgen-configured");
   configure.also_reads = planner.paths(target.settings(), "inputs");
   for (const Dependency& dependency : target.common->deps) {
@@ -172,11 +166,12 @@ void plan_llvm_toolchain(Planner& planner) {
       append_new(configure.also_reads, artifact.path);
     }
   }
-  Recipe recipe = recipe_of("LLVM", build, llvm_install_commands(build, source, places));
-  recipe.options.push_back("installs=" + places.llvm_root());
+  LlvmBuildSpec spec = spec_of(build, llvm_install_commands(build, source, places));
+  spec.installation = places.llvm_root();
   const Output& output = target.outputs.at(0);
-  Step install = planner.step(std::move(recipe), {planner.add(std::move(configure))}, nullptr,
-                              planner.path(output) + "/kgen-installed");
+  Step install =
+      planner.step(std::move(spec), {.title = "LLVM"}, {planner.add(std::move(configure))}, nullptr,
+                   planner.path(output) + "/kgen-installed");
   if (install.pool.empty()) install.pool = "console";
   const std::string stamp = planner.add(std::move(install));
   planner.add_artifact(output);
