@@ -1,5 +1,7 @@
 #include "generator/project/project.h"
 
+#include "rules/base/paths.h"
+
 namespace kgen {
 
 const Source* Content::find(const Source& source) const {
@@ -11,6 +13,11 @@ const Source* Content::find(const Source& source) const {
     return other.where == source.where && other.path == source.path;
   });
   return found != sources.end() ? &*found : nullptr;
+}
+
+bool Content::skips(const std::string& path) const {
+  return std::ranges::any_of(skipped_paths,
+                             [&](const std::string& skipped) { return is_inside(path, skipped); });
 }
 
 const Content* Target::content_for(const Arch* arch) const {

@@ -21,6 +21,9 @@ struct Target;
 inline constexpr std::array<std::string_view, 4> fixed_aliases{"all", "install", "kgen-parts",
                                                                "kgen-fixed-parts"};
 
+// What a source's `language` says about its assembly.
+enum class AssemblyFor : std::uint8_t { unsaid, device, host };
+
 struct Source {
   // Absolute.
   std::string path;
@@ -29,6 +32,7 @@ struct Source {
   bool from_glob = false;
   // The target's settings, then the entry's, then the variant's.
   std::shared_ptr<const Values> settings;
+  AssemblyFor assembly_for = AssemblyFor::unsaid;
 };
 
 struct Dependency {
@@ -44,7 +48,10 @@ struct Content {
   Values exported;
   std::vector<Source> sources;
   std::vector<Dependency> deps;
+  // The files and folders that `skip_sources` names.
+  Strings skipped_paths;
 
+  bool skips(const std::string& path) const;
   // This content's own entry for a source of another.
   const Source* find(const Source& source) const;
 };
@@ -65,6 +72,22 @@ struct Output {
   const Source* source = nullptr;
   // Relative to the install prefix; empty when it is not installed.
   std::string install_path;
+  // For a symbolic link: the name, in the same folder, that it leads to.
+  std::string link_to;
+};
+
+// A source of a `files` target, which is installed from where it is.
+struct InstalledFile {
+  // Absolute.
+  std::string path;
+  std::string install_path;
+  Location where;
+};
+
+// A program, SDK or package that a target's settings ask for and the machine lacks.
+struct MissingPart {
+  std::optional<Problem> problem;
+  Location where;
 };
 
 struct Target {
@@ -81,6 +104,11 @@ struct Target {
   bool has_fixed_archs = false;
   // Why it builds nothing, if so.
   std::string skipped;
+  std::vector<InstalledFile> installed_files;
+  // Planning reports it, so that an `optional` target is skipped.
+  MissingPart missing;
+  // Its own `only_archs` and `skip_archs`, filled in.
+  Values arch_filters;
 
   const Values& settings() const { return *common->settings; }
   // Null when the target lacks the architecture; `common` for a null architecture.
@@ -99,7 +127,12 @@ struct Project {
   Archs selection;
   std::string variant;
   Strings variants;
+  // A list's items are joined by semicolons.
   std::map<std::string, std::string> options;
+  // The options that are lists.
+  std::map<std::string, Strings> list_options;
+  // What pkg-config ran under, for a later generation; empty when no target asks for it.
+  std::string pkg_config_environment;
   std::map<std::string, int> pools;
   std::deque<Target> targets;
   // Each after those that it depends on.
@@ -117,6 +150,8 @@ struct Choices {
   // Each NAME=VALUE.
   Strings options;
   std::string variant;
+  // Set unless a person starts the generation: then the shell's variables do not count.
+  bool keeps_environment = false;
 };
 
 // Throws Reported when there are errors.

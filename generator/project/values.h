@@ -13,6 +13,12 @@
 
 namespace kgen {
 
+// How a list's item is written, which tells whether its spaces and commas are meant.
+struct ItemSpelling {
+  bool is_quoted = false;
+  bool is_whole_list = false;
+};
+
 // One scalar, one item of a list, or one item under `name` in a map.
 struct Value {
   Key key;
@@ -22,6 +28,7 @@ struct Value {
   Places place = 0;
   std::string name;
   Location name_where;
+  ItemSpelling spelling;
 };
 
 // Appending makes lists grow and scalars replace, because a scalar's last value counts.

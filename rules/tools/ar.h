@@ -1,4 +1,4 @@
-// The step that llvm-ar runs.
+// Archives: the step that llvm-ar runs, and their members.
 #pragma once
 
 #include "rules/tools/recipe.h"
@@ -12,5 +12,17 @@ inline Recipe archive(const Toolchain& toolchain) {
       .add_slot("", Slot::output)
       .reads_inputs();
 }
+
+// By its first bytes.
+bool is_archive(std::string_view bytes);
+
+struct ObjectBytes {
+  // The file that holds them, which for a thin archive is the member's own.
+  std::string file;
+  std::string bytes;
+};
+
+// The members of an archive, or else the file itself. Throws a Failure for a damaged archive.
+std::vector<ObjectBytes> objects_in(const std::string& path);
 
 }  // namespace kgen

@@ -6,14 +6,20 @@
 #include "rules/base/process.h"
 
 namespace kgen {
-namespace {
 
-std::string device_entry(std::string_view id, std::string_view kind = "hipv4") {
-  if (id == spirv_chip) return fmt::format("hip-spirv64-amd-amdhsa--{}", id);
-  return fmt::format("{}-{}--{}", kind, device_triple, id);
+std::string_view triple_of(std::string_view id) {
+  return id == spirv_chip ? "spirv64-amd-amdhsa" : device_triple;
 }
 
-}  // namespace
+std::string device_entry(std::string_view id, std::string_view kind) {
+  return fmt::format("{}-{}--{}", id == spirv_chip ? "hip" : kind, triple_of(id), id);
+}
+
+std::optional<TargetId> target_id_of_entry(std::string_view entry) {
+  const size_t dash = entry.ends_with(spirv_chip) ? entry.rfind('-') : entry.rfind("-gfx");
+  if (dash == std::string::npos) return std::nullopt;
+  return TargetId::parse(std::string(entry.substr(dash + 1)));
+}
 
 bool compresses(const PlainCall& call) {
   return has(call.bundler, "-compress") || has(call.bundler, "--compress");
@@ -41,10 +47,8 @@ std::vector<TargetId> list_bundle(const Toolchain& toolchain, const std::string&
       run_process({toolchain.path(Tool::bundler), "--type=o", "--list", "--input=" + path});
   std::vector<TargetId> ids;
   for (const std::string& line : split(result.output, "\n")) {
-    const size_t chip = line.ends_with(spirv_chip) ? line.rfind('-') : line.find("-gfx");
-    if (chip != std::string::npos && result.ok()) {
-      ids.push_back(TargetId::parse(line.substr(chip + 1)));
-    }
+    const std::optional<TargetId> id = result.ok() ? target_id_of_entry(line) : std::nullopt;
+    if (id) ids.push_back(*id);
   }
   if (!ids.empty()) return ids;
   throw Failure(fmt::format("the bundler finds no device code in this file{}{}",

@@ -10,6 +10,12 @@
 
 namespace kgen {
 
+std::string_view triple_of(std::string_view id);
+// What a bundle calls the code of a target ID, as in `hipv4-amdgcn-amd-amdhsa--gfx90a`.
+std::string device_entry(std::string_view id, std::string_view kind = "hipv4");
+// Nothing for the host's entry.
+std::optional<TargetId> target_id_of_entry(std::string_view entry);
+
 // The step's inputs are the code objects of `ids`, in order.
 Recipe bundle(const Toolchain& toolchain, const Strings& ids, const PlainCall& call);
 Recipe unbundle(const Toolchain& toolchain);
