@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "generator/build_dir/adopted_paths.h"
+#include "rules/base/files.h"
 #include "rules/base/paths.h"
 
 namespace kgen {
@@ -168,6 +170,20 @@ std::string path_in_build_folder(const Value& value, const Project& project,
     return {};
   }
   return path;
+}
+
+void place_adopted_outputs(Project& project) {
+  const Strings lines =
+      split(try_read_file(state::adopted_objects.in(project.build_dir)).value_or(""), "\n");
+  std::unordered_map<std::string_view, std::string_view> places;
+  for (size_t index = 1; index < lines.size(); index += 2) places[lines[index - 1]] = lines[index];
+  for (Target& target : project.targets) {
+    for (Output& output : target.outputs) {
+      if (const auto place = places.find(output.path); place != places.end()) {
+        output.path = place->second;
+      }
+    }
+  }
 }
 
 void name_outputs(Scope& scope, Target& target) {

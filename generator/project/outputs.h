@@ -11,4 +11,7 @@ void name_outputs(Scope& scope, Target& target);
 std::string path_in_build_folder(const Value& value, const Project& project,
                                  Diagnostics& diagnostics);
 
+// In a folder that `kgen adopt` made, moves each object to the path that the other build gave it.
+void place_adopted_outputs(Project& project);
+
 }  // namespace kgen
