@@ -56,7 +56,9 @@ void Ownership::retire(std::string_view output) const {
   } else if (record) {
     // The user may have put a file of their own in its place.
     const Hash ours = record->output.content;
-    if (ours == Record::unfinished || ours == content_of_output(path)) remove_output(path);
+    const std::optional<Hash> present = content_of_output(path);
+    // A link has no content once the file behind it is retired.
+    if (ours == Record::unfinished || ours == present || !present) remove_output(path);
   }
   remove_file(path + std::string(depfile_suffix));
   remove_file(record_file);

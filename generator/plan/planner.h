@@ -10,6 +10,7 @@
 
 #include "generator/graph/graph_builder.h"
 #include "generator/pch/plan.h"
+#include "generator/plan/host_parts.h"
 #include "generator/plan/plan.h"
 #include "rules/tools/foreign_ir.h"
 #include "rules/tools/plain_call.h"
@@ -25,39 +26,12 @@ struct Unplannable {
 
 [[noreturn]] void refuse(Location where, std::string message, std::string hint);
 
-// Bitcode that a dependent links in.
-struct Module {
-  std::string path;
-  // 0 for `none`.
-  int code_object_version = 0;
-  const Target* target = nullptr;
-  // The same before optimisation, for `pipeline: merged`; empty when there is no such.
-  std::string raw_path;
-  // Assembly is never bitcode.
-  FileType type = FileType::bitcode;
-
-  bool operator==(const Module& other) const { return path == other.path; }
-};
-
 // What a target gets from its dependencies, for one architecture or apart from any.
 struct Inherited {
   const Values* settings = nullptr;
   const Strings* order_only_deps = nullptr;
   std::vector<Module> libraries;
   std::vector<const Source*> sources;
-};
-
-// A host target's contents, with those of its dependencies.
-struct HostParts {
-  Strings objects;
-  // Under `rdc`, the device code that `objects` still need linked and registered.
-  std::map<const Arch*, std::vector<Module>> modules;
-  // Those of `objects` that `modules` belong to.
-  Strings rdc_objects;
-  // For `kgen verify`: the same from one call each, or "" for one that no single call gives.
-  Strings single_calls;
-  Flags link_flags;
-  bool has_device_code = false;
 };
 
 // What a planned target offers its dependents.
@@ -79,6 +53,8 @@ class Planner : public GraphBuilder {
           const PlanOptions& options);
 
   const PlanOptions& options;
+  // Whether compiles get nothing that the project does not write.
+  const bool verbatim = false;
   ShortcutPlanner shortcuts{*this};
   // Why no compile of the build can use a precompiled header, if so.
   std::string shortcut_obstacle;
@@ -134,6 +110,7 @@ class Planner : public GraphBuilder {
   std::unordered_map<Hash, PlainCall> plain_calls;
   // By path, so that each file is read once.
   std::map<std::string, ForeignIr> foreign_ir;
+  PrebuiltFiles prebuilt_files;
   std::map<std::string, std::optional<std::vector<TargetId>>> prebuilt_ids;
 
  private:

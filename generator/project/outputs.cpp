@@ -59,6 +59,10 @@ class OutputNamer {
     }
   }
 
+  void place(Output& output) {
+    for (const Block& install : scope_.target.each("install")) place(install, output);
+  }
+
  private:
   std::string in_build_folder(const Value& value) {
     return path_in_build_folder(value, scope_.resolution.project, scope_.resolution.diagnostics);
@@ -116,7 +120,7 @@ class OutputNamer {
   void add(Output output) {
     if (output.path.empty()) return;
     scope_.resolution.spend(sizeof output + output.path.size(), output.where);
-    for (const Block& install : scope_.target.each("install")) place(install, output);
+    place(output);
     target_.outputs.push_back(std::move(output));
   }
 
@@ -184,6 +188,11 @@ void place_adopted_outputs(Project& project) {
       }
     }
   }
+}
+
+void set_install_path(Scope& scope, Target& target, Output& output) {
+  scope.arch = output.arch;
+  OutputNamer(scope, target).place(output);
 }
 
 void name_outputs(Scope& scope, Target& target) {

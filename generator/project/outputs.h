@@ -6,6 +6,8 @@
 namespace kgen {
 
 void name_outputs(Scope& scope, Target& target);
+// For a file that its kind names in another way.
+void set_install_path(Scope& scope, Target& target, Output& output);
 
 // `value` as a path relative to the build folder; reports one that leaves it, and returns "".
 std::string path_in_build_folder(const Value& value, const Project& project,
