@@ -18,6 +18,8 @@ struct DriverAnswer {
   std::vector<Strings> jobs;
   // The first, or "".
   std::string error;
+
+  void serialize(auto& members) { members(jobs, error); }
 };
 
 class Driver {
