@@ -17,6 +17,7 @@ struct FileUse {
   bool is_by_stamp = false;
 
   bool operator==(const FileUse&) const = default;
+  void serialize(auto& members) { members(path, stamp, content, is_by_stamp); }
 };
 
 }  // namespace kgen

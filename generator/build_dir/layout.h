@@ -32,6 +32,7 @@ struct Layout {
   // Whether it lies in the build folder or in Ninja's, and that is not also the project's.
   bool holds_outputs(std::string_view absolute_path) const;
 
+  void serialize(auto& members) { members(ninja_dir, build_dir, source_dir, system_dirs); }
   void save() const;
   // Of the build that was generated into `build_dir`, as it was then. Throws a Failure without one.
   static Layout load(const std::string& build_dir);

@@ -37,6 +37,7 @@ struct FolderEntry {
   bool is_link = false;
 
   auto operator<=>(const FolderEntry&) const = default;
+  void serialize(auto& members) { members(name, is_folder, is_link); }
 };
 
 FileTime present_time();

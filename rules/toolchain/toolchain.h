@@ -86,6 +86,7 @@ struct Observation {
   Hash fingerprint = 0;
 
   bool operator==(const Observation&) const = default;
+  void serialize(auto& members) { members(path, pattern, fingerprint); }
 };
 
 struct Toolchain {
