@@ -24,25 +24,23 @@ find_package(yaml-cpp REQUIRED)
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_path(KGEN_UTFCPP_FOLDER utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 if(KGEN_STATIC)
-  find_library(KGEN_YAML_ARCHIVE libyaml-cpp.a)
-  find_library(KGEN_XXHASH_ARCHIVE libxxhash.a)
-  if(NOT KGEN_YAML_ARCHIVE OR NOT KGEN_XXHASH_ARCHIVE OR NOT fmt_VERSION MATCHES "^9\\.")
-    message(FATAL_ERROR "A static kgen needs libyaml-cpp.a, libxxhash.a and fmt 9. "
-      "Configure with -DKGEN_STATIC=OFF to link the shared libraries.")
-  endif()
-  add_library(kgen_fmt STATIC generator/link/fmt.cpp)
-  target_include_directories(kgen_fmt SYSTEM PUBLIC
-    $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
-  target_compile_definitions(kgen_fmt PUBLIC
-    $<TARGET_PROPERTY:fmt::fmt,INTERFACE_COMPILE_DEFINITIONS>)
-  set(kgen_fmt kgen_fmt)
-  set(kgen_libraries ${KGEN_YAML_ARCHIVE} ${KGEN_XXHASH_ARCHIVE})
+  foreach(name yaml-cpp xxhash elf z zstd)
+    find_library(KGEN_ARCHIVE_${name} lib${name}.a)
+    if(KGEN_ARCHIVE_${name})
+      list(APPEND kgen_libraries ${KGEN_ARCHIVE_${name}})
+    # Only some builds of libelf need zstd.
+    elseif(NOT name STREQUAL zstd)
+      message(FATAL_ERROR "A static kgen needs lib${name}.a. "
+        "Configure with -DKGEN_STATIC=OFF to link the shared libraries.")
+    endif()
+  endforeach()
 else()
   find_library(KGEN_XXHASH xxhash REQUIRED)
-  set(kgen_fmt fmt::fmt)
-  set(kgen_libraries yaml-cpp ${KGEN_XXHASH})
+  find_library(KGEN_ELF elf REQUIRED)
+  set(kgen_libraries yaml-cpp ${KGEN_XXHASH} ${KGEN_ELF})
 endif()
 
 # A compiler cache would miss on every file that uses a precompiled header.
@@ -65,7 +63,7 @@ set(kgen_layers
   generator/yaml generator/embed generator/build_dir generator/deps generator/project
   generator/graph generator/ninja generator/exec generator/pch generator/cache generator/ci
   generator/plan generator/actions generator/report generator/adopt generator/cli)
-set(below ${kgen_fmt} nlohmann_json::nlohmann_json CLI11::CLI11 ${kgen_libraries})
+set(below fmt::fmt-header-only nlohmann_json::nlohmann_json CLI11::CLI11 ${kgen_libraries})
 foreach(folder IN LISTS kgen_layers)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/generator/cli/main\\.cpp$")
@@ -85,6 +83,7 @@ foreach(folder IN LISTS kgen_layers)
   endif()
   set(below kgen_${name})
 endforeach()
+target_include_directories(kgen_yaml SYSTEM PRIVATE ${KGEN_UTFCPP_FOLDER})
 add_library(kgen_core ALIAS kgen_cli)
 
 add_executable(kgen generator/cli/main.cpp)
