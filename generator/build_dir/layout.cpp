@@ -52,7 +52,8 @@ bool Layout::is_system(std::string_view absolute_path) const {
 }
 
 bool Layout::is_in_build(std::string_view path) const {
-  return is_inside(absolute(path), build_dir);
+  // An adopted project lies in its build folder, and its objects among the other build's files.
+  return is_inside(absolute(path), source_dir == build_dir ? ninja_dir : build_dir);
 }
 
 bool Layout::holds_outputs(std::string_view absolute_path) const {

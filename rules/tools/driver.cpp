@@ -27,22 +27,6 @@ std::string with_gap(const std::string& word) {
   return word.substr(0, start).append(file_gap).append(extension_of(word.substr(name)));
 }
 
-// The driver quotes at least the program. The wrapper's own lines quote only that.
-DriverAnswer parse_output(const std::string& output) {
-  DriverAnswer answer;
-  for (const std::string& line : split(output, "\n")) {
-    if (trim(line).starts_with('"')) {
-      std::istringstream stream(line);
-      Strings& job = answer.jobs.emplace_back();
-      for (std::string word; stream >> std::quoted(word);) job.push_back(with_gap(word));
-    } else if (const size_t at = line.find("error: ");
-               at != std::string::npos && answer.error.empty()) {
-      answer.error = line.substr(line.find(' ', at) + 1);
-    }
-  }
-  return answer;
-}
-
 DriverAnswer run_driver(const std::string& clang, const Strings& arguments, Driver::Way way) {
   const ScratchFolder folder;
   write_file(join_path(folder.path(), question_source),
@@ -52,7 +36,7 @@ DriverAnswer run_driver(const std::string& clang, const Strings& arguments, Driv
   command.emplace_back("-fno-color-diagnostics");
   ProcessOptions options{.folder = folder.path(), .environment = toolchain_environment()};
   options.environment.push_back("TMPDIR=" + folder.path());
-  return parse_output(run_process(command, options).output);
+  return parse_driver_output(run_process(command, options).output);
 }
 
 // The error's line, then one for each job.
@@ -87,6 +71,22 @@ void add_argument_files(const Strings& words, std::string_view folder, Strings& 
 }
 
 }  // namespace
+
+// The driver quotes at least the program. The wrapper's own lines quote only that.
+DriverAnswer parse_driver_output(const std::string& output) {
+  DriverAnswer answer;
+  for (const std::string& line : split(output, "\n")) {
+    if (trim(line).starts_with('"')) {
+      std::istringstream stream(line);
+      Strings& job = answer.jobs.emplace_back();
+      for (std::string word; stream >> std::quoted(word);) job.push_back(with_gap(word));
+    } else if (const size_t at = line.find("error: ");
+               at != std::string::npos && answer.error.empty()) {
+      answer.error = line.substr(line.find(' ', at) + 1);
+    }
+  }
+  return answer;
+}
 
 DriverAnswer CachedDriver::answer(const Strings& arguments, Way way) {
   Hash key = toolchain_.program(Tool::clang).identity + toolchain_.device_libraries.identity;

@@ -22,6 +22,9 @@ struct DriverAnswer {
   void serialize(auto& members) { members(jobs, error); }
 };
 
+// Of what the driver prints under `-###` or `-v`.
+DriverAnswer parse_driver_output(const std::string& output);
+
 class Driver {
  public:
   enum class Way : std::uint8_t {
