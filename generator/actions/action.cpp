@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 
+#include "generator/actions/library_actions.h"
 #include "generator/cache/cache_unit.h"
 #include "generator/cache/cached_step.h"
 #include "generator/cache/launcher_runner.h"
@@ -59,6 +60,10 @@ std::vector<Action> all_actions() {
           action(run_command, Runs::always),
           action(run_embed),
           action(run_keep_uncalled),
+          action(run_host_link),
+          action(run_extract_bitcode),
+          action(run_configure),
+          action(run_symlink, Runs::always),
           action(run_llvm_build, Runs::always),
           action(run_precompile, Runs::always),
           action(run_cache_lookup, Runs::always),

@@ -8,6 +8,7 @@
 #include "rules/amdgpu/elf.h"
 #include "rules/base/failure.h"
 #include "rules/toolchain/probe.h"
+#include "rules/tools/ar.h"
 #include "rules/tools/clang.h"
 
 namespace kgen {
@@ -31,12 +32,22 @@ std::string labels_for(const std::set<std::string>& symbols, std::string_view pr
   return text;
 }
 
-std::string text_of_bitcode(StepRun& step, const std::string& path) {
+Strings undefined_symbols_of(StepRun& step, const std::string& object) {
+  if (ElfFile::is_elf(object)) {
+    Strings names;
+    for (const ElfSymbol& symbol : ElfFile(object).symbols()) {
+      if (!symbol.defined) names.emplace_back(symbol.name);
+    }
+    return names;
+  }
+  // Under host LTO, it is bitcode.
+  const std::string bitcode = step.scratch(".bc");
   const std::string text = step.scratch(".ll");
+  write_file(bitcode, object);
   report_or_throw(
       step, run_locally(step, {step.command.at(0), "-x", "ir", "-w", "-S", "-emit-llvm", "-Xclang",
-                               "-disable-llvm-passes", "-o", text, "--", path}));
-  return read_file(text);
+                               "-disable-llvm-passes", "-o", text, "--", bitcode}));
+  return undefined_symbols_in(read_file(text));
 }
 
 }  // namespace
@@ -62,16 +73,10 @@ void run_fat_binary(StepRun& step, const FatBinarySpec& /*spec*/) {
 void run_fat_binary_stub(StepRun& step, const FatBinaryStubSpec& spec) {
   std::set<std::string> undefined;
   for (const std::string& input : step.inputs) {
-    const std::string object = read_file(input);
-    if (!ElfFile::is_elf(object)) {
-      // Under host LTO, it is bitcode.
-      for (std::string& name : undefined_symbols_in(text_of_bitcode(step, input))) {
+    for (const ObjectBytes& object : objects_in(input)) {
+      for (std::string& name : undefined_symbols_of(step, object.bytes)) {
         undefined.insert(std::move(name));
       }
-      continue;
-    }
-    for (const ElfSymbol& symbol : ElfFile(object).symbols()) {
-      if (!symbol.defined) undefined.emplace(symbol.name);
     }
   }
   const std::string assembly = fmt::format(

@@ -26,6 +26,13 @@ OutputList read_outputs_json(const std::string& build_dir) {
       output.install_path = entry.value("install", "");
       output.component = entry.value("component", "");
       output.command = entry.value("command", "");
+      output.build_run_path = entry.value("build_rpath", std::vector<std::string>());
+    }
+    for (const nlohmann::json& entry : json.value("files", nlohmann::json::array())) {
+      list.files.push_back({.path = entry.at("path"),
+                            .target = entry.at("target"),
+                            .install_path = entry.at("install"),
+                            .component = entry.value("component", "")});
     }
     return list;
   } catch (const nlohmann::json::exception& error) {

@@ -26,11 +26,15 @@ struct ListedOutput {
   std::string component;
   // For a code object or bitcode: the hash of the command that writes it, as in its Record.
   std::string command;
+  // The folders of its run path that installing takes out.
+  std::vector<std::string> build_run_path;
 };
 
 struct OutputList {
   std::string install_prefix;
   std::vector<ListedOutput> outputs;
+  // What `files` targets install. The build does not make them.
+  std::vector<ListedOutput> files;
 };
 
 OutputList read_outputs_json(const std::string& build_dir);

@@ -125,6 +125,8 @@ struct Artifact {
   std::vector<ArchFile> code_objects;
   // Under `rdc`, its bundle; in a reference build, the object in which the driver links the same.
   std::string linked_across_sources;
+  // The folders of its run path that installing takes out.
+  Strings build_run_path;
 };
 
 struct Graph {

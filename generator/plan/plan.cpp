@@ -55,10 +55,11 @@ bool plan_target(Planner& planner, Diagnostics& diagnostics) {
   const Target& target = planner.target();
   try {
     if (target.skipped.empty()) {
+      planner.require(target.missing.problem, target.missing.where);
       require_makers(planner);
       kind_planners.at(static_cast<size_t>(target.kind))(planner);
     }
-    if (planner.artifacts_of(target).empty()) {
+    if (planner.artifacts_of(target).empty() && target.installed_files.empty()) {
       skip(planner, "none of the selected architectures is left for it", Severity::note, "",
            diagnostics);
     }
