@@ -161,7 +161,8 @@ CompileOptions options_for(Planner& planner, const CompileRequest& request,
       .device_libs = links_device_libraries(request),
       .flags = compile_flags(planner, request, inherited),
       .prefix_maps = planner.prefix_maps(),
-      .fat_binary = request.fat_binary};
+      .fat_binary = request.fat_binary,
+      .verbatim = planner.verbatim};
   options.origins = {.language = {settings.find("language")},
                      .rdc = {settings.find("rdc")},
                      .optimize = {settings.find("optimize")},
@@ -240,6 +241,8 @@ Hash cuid_for(Planner& planner, const CompileRequest& request) {
   const Source* seen = target.content_for(arch)->find(request.source);
   const Values& settings = seen != nullptr ? *seen->settings : *target.content_for(arch)->settings;
   Hash hash = hash_of(planner.label_of(request.source), hash_of(planner.project.name));
+  // Clang's own covers the object's path, so a program may hold one source of two targets.
+  if (planner.verbatim) hash = hash_of(target.name, hash);
   if (has_host_pass && arch != nullptr) hash = hash_of(arch->text, hash);
   for (const Values* values : {inherited_by(planner, target, arch).settings, &settings}) {
     if (values == nullptr) continue;

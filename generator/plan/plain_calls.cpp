@@ -60,7 +60,7 @@ Flags user_flags(Planner& planner, const Values& settings, bool for_host) {
     const std::string path = group.back().substr(is_joined ? 2 : 0);
     const bool is_own =
         is_inside(path, planner.project.source_dir) || is_inside(path, planner.project.build_dir);
-    if (is_own && (is_joined || group[0].starts_with("-i"))) {
+    if (is_own && !planner.verbatim && (is_joined || group[0].starts_with("-i"))) {
       group.back() =
           (is_joined ? "-I" : "") + planner.path(absolute_path(path), planner.target().where);
     }

@@ -40,9 +40,14 @@ void add_version(Recipe& recipe, const CompileOptions& options) {
              options.origins.code_object_version);
 }
 
+// The first of a part's flags says where it is, and the others are kgen's fixes.
+Strings part_flags(const Strings& flags, const CompileOptions& options) {
+  return options.verbatim && !flags.empty() ? Strings{flags[0]} : flags;
+}
+
 void add_hip_pass(Recipe& recipe, const Toolchain& toolchain, const CompileOptions& options) {
   recipe.reads_hip_headers = true;
-  recipe.add(toolchain.hip.flags);
+  recipe.add(part_flags(toolchain.hip.flags, options));
   if (options.for_host) {
     recipe.add({"--cuda-host-only"});
   } else {
@@ -57,7 +62,7 @@ void add_device_libraries(Recipe& recipe, const Toolchain& toolchain,
                           const CompileOptions& options) {
   recipe.reads_device_libraries = options.device_libs;
   if (options.device_libs && options.builtin_libraries.empty()) {
-    recipe.add(toolchain.device_libraries.flags);
+    recipe.add(part_flags(toolchain.device_libraries.flags, options));
     return;
   }
   recipe.add({"-nogpulib"}, options.origins.device_libs);
@@ -89,15 +94,17 @@ Recipe describe_source(const Toolchain& toolchain, const CompileOptions& options
   } else if (!toolchain.hip.problem) {
     recipe.add(toolchain.hip.flags).add({"-D__HIP_PLATFORM_AMD__"});
   }
-  if (options.for_host) recipe.add({"-fPIC"});
+  if (options.for_host && !options.verbatim) recipe.add({"-fPIC"});
   if (options.versionless)
     recipe.add({"-Xclang", "-mcode-object-version=none"}, options.origins.code_object_version);
   if (!options.standard.empty())
     recipe.add({standard_flag(toolchain, options)}, options.origins.standard);
   recipe.add({"-O" + options.optimize}, options.origins.optimize);
   if (options.debug) recipe.add({"-g"}, options.origins.debug);
-  recipe.add({"-ffile-compilation-dir=."});
-  for (const std::string& map : options.prefix_maps) recipe.add({"-ffile-prefix-map=" + map});
+  if (!options.verbatim) {
+    recipe.add({"-ffile-compilation-dir=."});
+    for (const std::string& map : options.prefix_maps) recipe.add({"-ffile-prefix-map=" + map});
+  }
   recipe.add_flags(options.flags);
   return recipe;
 }
@@ -173,7 +180,7 @@ Recipe single_call(const Toolchain& toolchain, const CompileOptions& options,
             has(Strings{"--cuda-device-only", "--no-gpu-bundle-output"}, argument.text));
   });
   // Ahead of the user's flags, as in a host pass.
-  if (with_host) recipe.command.insert(recipe.command.begin() + 1, {"-fPIC"});
+  if (with_host && !options.verbatim) recipe.command.insert(recipe.command.begin() + 1, {"-fPIC"});
   for (const std::string& id : target_ids) recipe.add({"--offload-arch=" + id});
   return recipe.add_slot("-cuid=", Slot::cuid).add({"-c"}).reads_inputs().writes_output();
 }

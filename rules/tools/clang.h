@@ -55,6 +55,8 @@ struct CompileOptions {
   Strings implied_folders;
   bool saves_temps = false;
   bool is_spirv = false;
+  // Nothing is added that a person's own command would lack: no -fPIC, fix or prefix map.
+  bool verbatim = false;
   // The settings behind the fields of these names.
   struct {
     Origin language, rdc, standard, optimize, debug, code_object_version, device_libs;
