@@ -25,6 +25,10 @@ class Gatherer {
 
   Inherited gather() {
     for (const Dependency& dependency : content_.deps) take(dependency);
+    // The plain build of `kgen verify` has no parent, and follows the real one.
+    if (!planner_.is_reference()) {
+      for (const Value& goal : content_.settings->each("after")) wait_for(goal.text);
+    }
     Graph& graph = planner_.graph;
     if (!settings_.items.empty()) {
       result_.settings = &graph.inherited_settings.emplace_back(std::move(settings_));
@@ -152,7 +156,8 @@ bool passes_filters(const Planner& planner, const Arch& arch) {
 
 const Inherited& inherited_by(Planner& planner, const Target& target, const Arch* arch) {
   static const Inherited nothing;
-  if (target.content_for(arch)->deps.empty()) return nothing;
+  const Content& content = *target.content_for(arch);
+  if (content.deps.empty() && content.settings->find("after") == nullptr) return nothing;
   std::map<const Arch*, Inherited>& known = planner.products(target).inherited;
   const auto found = known.find(arch);
   if (found != known.end()) return found->second;

@@ -94,6 +94,7 @@ class ContentBuilder {
 
   // Tools run in Ninja's folder, but `-Iinclude` should mean the same under any `-B`.
   void anchor_path(Value& flag, const Values& earlier) const {
+    if (scope_.resolution.project.verbatim) return;
     const Value* previous = earlier.items.empty() ? nullptr : &earlier.items.back();
     const bool follows_flag = previous != nullptr && previous->key == flag.key;
     const std::optional<size_t> start =

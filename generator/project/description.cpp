@@ -50,6 +50,14 @@ void Description::load(const std::string& path, Diagnostics& diagnostics, const 
   }
 }
 
+void Description::load_defaults(const std::string& path, Diagnostics& diagnostics) {
+  const size_t place = files_.size();
+  add_file(path, read_source_file(path, shown_name(path)), &root(), diagnostics);
+  if (reading_.lost_declaration) throw Reported();
+  files_[place].importer = nullptr;
+  files_.front().importer = &files_[place];
+}
+
 std::string_view Description::folder_of(Location where) const {
   return parent_of(where.file != nullptr ? by_source_.at(where.file)->path : root().path);
 }

@@ -26,6 +26,9 @@ class Description {
   // Reported when errors leave too little to look for more.
   void load(const std::string& path, Diagnostics& diagnostics, const std::string* text = nullptr);
 
+  // Reads one more file, whose `defaults` come before the main file's.
+  void load_defaults(const std::string& path, Diagnostics& diagnostics);
+
   const std::deque<ProjectFile>& files() const { return files_; }
   const ProjectFile& root() const { return files_.front(); }
   // The top-level values of all files.

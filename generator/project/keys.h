@@ -67,6 +67,7 @@ struct KeyInfo {
 inline constexpr auto key_table = std::to_array<KeyInfo>({
   {"format", Shape::choice, places::file, kinds::any, "The version of the file format.", "1"},
   {"project", Shape::text, places::root, kinds::any, "The project's name. It keeps the symbols of two projects apart in one program."},
+  {"verbatim", Shape::boolean, places::root, kinds::any, "Compile as the same flags on a command line would: add no `-fPIC` and no fix for the toolchain, and keep each path as it is written, in `__FILE__` too."},
   {"archs", Shape::archs, places::root | places::target, kinds::compiled | kinds::command | kinds::embed, "Target IDs or families. At the top, the selection that `--arch` replaces; in a target, a fixed list that ignores the selection."},
   {"families", Shape::list_map, places::file, kinds::any, "Names for lists of target IDs or of other families."},
   {"arch_names", Shape::text_map, places::file, kinds::any, "The value of `$(arch_name)` for a target ID or chip; by default the chip."},
@@ -84,6 +85,7 @@ inline constexpr auto key_table = std::to_array<KeyInfo>({
   {"kind", Shape::choice, places::target, kinds::any, "What the target makes.", kind_choices},
   {"sources", Shape::block_list, places::content, kinds::compiled | kinds::embed, "Paths, globs (`*`, `?`, `[...]`, `**`), or maps of a `path` and settings.", "", places::source, "path"},
   {"deps", Shape::texts, places::content, kinds::any, "Targets whose bitcode, objects, generated files and `public` settings this one uses. A `*` pattern names several."},
+  {"after", Shape::texts, places::content | places::defaults, kinds::compiled, "Files or goals of a parent Ninja, as it spells them, that must be built before a source is compiled. A source may then be one that the parent generates."},
   {"public", Shape::block, places::content, kinds::compiled | kinds::embed | kinds::command, "Settings for this target and all that depend on it.", "", places::exported},
   {"when", Shape::block_list, places::target | places::defaults | places::variant, kinds::any, "Blocks that apply under a condition.", "", places::when},
   {"matrix", Shape::matrix, places::target, kinds::any, "Axes and their values: one target for each combination, less those listed under `exclude`."},

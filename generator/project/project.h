@@ -11,6 +11,7 @@
 
 #include "generator/project/archs.h"
 #include "generator/project/description.h"
+#include "generator/project/spellings.h"
 #include "rules/tools/language.h"
 
 namespace kgen {
@@ -141,6 +142,9 @@ struct Project {
   Strings fixed_paths;
   // How many levels above `source_dir` the other paths reach.
   size_t outer_levels = 0;
+  bool verbatim = false;
+  // Empty unless `verbatim`.
+  Spellings spellings;
 };
 
 // What the command line chooses.

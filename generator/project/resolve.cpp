@@ -238,7 +238,8 @@ Project resolve_project(const Description& description, const Choices& choices,
                         const Toolchain& toolchain, Diagnostics& diagnostics) {
   Project project{.name = description.top().text("project"),
                   .source_dir = std::string(parent_of(description.root().path)),
-                  .build_dir = choices.build_dir};
+                  .build_dir = choices.build_dir,
+                  .verbatim = description.top().is_on("verbatim")};
   Resolution resolution{description, toolchain, diagnostics, project};
   TargetResolver targets(resolution);
   resolve_options(resolution, choices.options);
@@ -250,6 +251,7 @@ Project resolve_project(const Description& description, const Choices& choices,
     diagnostics.error(description.root().block.where, "the project has no targets",
                       "add 'targets:' with a name, a 'kind' and 'sources'");
   }
+  place_adopted_outputs(project);
   link_dependencies(resolution);
   for (const Target& target : project.targets) check_linked_target(target, diagnostics);
   diagnostics.stop_on_errors();

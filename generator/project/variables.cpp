@@ -192,9 +192,14 @@ std::optional<Value> Scope::expand(const Value& value) {
   }
   if (value.key->shape == Shape::paths) {
     const bool is_fixed = result.text.starts_with('/') && !value.text.starts_with("$(source_dir)");
-    result.text =
-        absolute_path(join_path(resolution.description.folder_of(value.where), result.text));
-    note_outer_path(resolution.project, result.text, is_fixed);
+    const std::string_view folder = resolution.description.folder_of(value.where);
+    std::string absolute = absolute_path(join_path(folder, result.text));
+    if (resolution.project.verbatim) {
+      resolution.project.spellings.note(absolute, value.where, folder, result.text);
+    } else {
+      note_outer_path(resolution.project, absolute, is_fixed);
+    }
+    result.text = std::move(absolute);
   }
   resolution.spend(result.text.size() - std::min(result.text.size(), value.text.size()),
                    value.where);
