@@ -30,19 +30,30 @@ struct Options {
   bool regenerate = false;
   std::string program_path;
 
+  // The build folder says what the project is, and how it is configured.
+  bool reads_build = false;
   bool json = false;
+  bool shows_all = false;
 
   std::string target;
+  std::string source;
+  std::string kernel;
+  // What `show` prints.
+  std::string form;
+  std::string goal = "all";
   std::string shell;
 
   std::string report_format = "table";
   bool markdown = false;
   std::string compare;
+  bool slowest = false;
   // Empty for the default file.
   std::optional<std::string> trace;
 
   std::string matrix_format = "json";
   std::string matrix_by = "arch";
+  // Empty for the ordinary build alone.
+  std::optional<std::string> matrix_variant;
   int shards = 0;
 
   Strings components;

@@ -1,5 +1,6 @@
 #include "generator/cli/terminal.h"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -13,6 +14,19 @@ void print_diagnostics(const Diagnostics& diagnostics) {
                       environment_variable("TERM") != "dumb";
   const std::string text = diagnostics.render(colour);
   std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void print_message(Severity severity, std::string message, std::string hint) {
+  Diagnostics diagnostics;
+  diagnostics.add({.severity = severity, .message = std::move(message), .hint = std::move(hint)});
+  print_diagnostics(diagnostics);
+}
+
+size_t output_width() {
+  const long long columns = parse_integer(environment_variable("COLUMNS")).value_or(0);
+  if (columns > 0) return static_cast<size_t>(columns);
+  winsize size{};
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
 }  // namespace kgen
