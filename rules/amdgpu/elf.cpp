@@ -1,6 +1,9 @@
 #include "rules/amdgpu/elf.h"
 
+#include <gelf.h>
+
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 
 #include "rules/base/failure.h"
@@ -12,22 +15,10 @@ namespace {
   throw Failure("the ELF file is damaged: " + reason, "delete it and build it again");
 }
 
-std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64_t size) {
-  if (offset > bytes.size() || size > bytes.size() - offset) damaged("a part lies past its end");
-  return bytes.substr(offset, size);
-}
-
-template <typename Record>
-Record record_at(std::string_view bytes, std::uint64_t offset) {
-  Record record;
-  slice(bytes, offset, sizeof record).copy(reinterpret_cast<char*>(&record), sizeof record);
-  return record;
-}
-
-std::string_view string_at(std::string_view table, size_t offset) {
-  const size_t end = table.find('\0', offset);
-  if (end == std::string_view::npos) damaged("a name lies outside its string table");
-  return table.substr(offset, end - offset);
+template <typename Result>
+Result* checked(Result* result) {
+  if (result == nullptr) damaged(elf_errmsg(-1));
+  return result;
 }
 
 }  // namespace
@@ -36,20 +27,24 @@ bool ElfFile::is_elf(std::string_view bytes) { return bytes.starts_with(ELFMAG);
 
 ElfFile::ElfFile(std::string_view bytes) : bytes_(bytes) {
   if (!is_elf(bytes)) throw Failure("not an ELF file");
-  header_ = record_at<Elf64_Ehdr>(bytes, 0);
-  if (header_.e_ident[EI_CLASS] != ELFCLASS64 || header_.e_ident[EI_DATA] != ELFDATA2LSB) {
+  if (bytes.size() < sizeof header_) damaged("it ends within its header");
+  if (bytes[EI_CLASS] != ELFCLASS64 || bytes[EI_DATA] != ELFDATA2LSB) {
     throw Failure("not a 64-bit little-endian ELF file");
   }
+  [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
+  // Nothing here has libelf write to the bytes.
+  elf_ = {checked(elf_memory(const_cast<char*>(bytes.data()), bytes.size())), elf_end};
+  checked(gelf_getehdr(elf_.get(), &header_));
   if (header_.e_shoff == 0) return;
 
-  // Numbers that do not fit the header's 16 bits stand in the first section.
-  const auto first = record_at<Elf64_Shdr>(bytes, header_.e_shoff);
-  const size_t count = header_.e_shnum != 0 ? header_.e_shnum : first.sh_size;
-  const size_t names = header_.e_shstrndx != SHN_XINDEX ? header_.e_shstrndx : first.sh_link;
-  for (size_t index = 0; index < count; ++index) {
-    sections_.push_back(record_at<Elf64_Shdr>(bytes, header_.e_shoff + index * sizeof first));
+  size_t count = 0;
+  if (elf_getshdrnum(elf_.get(), &count) != 0 || count == 0 ||
+      elf_getshdrstrndx(elf_.get(), &names_index_) != 0) {
+    damaged("its table of sections lies past its end");
   }
-  section_names_ = content_of(section_at(names));
+  for (size_t index = 0; index < count; ++index) {
+    checked(gelf_getshdr(elf_getscn(elf_.get(), index), &sections_.emplace_back()));
+  }
 }
 
 const Elf64_Shdr& ElfFile::section_at(size_t index) const {
@@ -57,18 +52,26 @@ const Elf64_Shdr& ElfFile::section_at(size_t index) const {
   return sections_[index];
 }
 
-std::string_view ElfFile::content_of(const Elf64_Shdr& section) const {
-  if (section.sh_type == SHT_NOBITS) return {};
-  return slice(bytes_, section.sh_offset, section.sh_size);
+std::string_view ElfFile::content_at(size_t index) const {
+  const Elf64_Shdr& section = section_at(index);
+  if (index == 0 || section.sh_type == SHT_NOBITS || section.sh_size == 0) return {};
+  const Elf_Data* data = checked(elf_rawdata(elf_getscn(elf_.get(), index), nullptr));
+  return bytes_.substr(section.sh_offset, data->d_size);
 }
 
-std::string_view ElfFile::name_of(const Elf64_Shdr& section) const {
-  return string_at(section_names_, section.sh_name);
+std::string_view ElfFile::string_at(size_t table, size_t offset) const {
+  // The view must outlive libelf's copy of a compressed table.
+  if ((section_at(table).sh_flags & SHF_COMPRESSED) != 0) damaged("its names are compressed");
+  return checked(elf_strptr(elf_.get(), table, offset));
+}
+
+std::string_view ElfFile::name_at(size_t index) const {
+  return string_at(names_index_, section_at(index).sh_name);
 }
 
 std::optional<std::string_view> ElfFile::section(std::string_view name) const {
-  for (const Elf64_Shdr& section : sections_) {
-    if (name_of(section) == name) return content_of(section);
+  for (size_t index = 0; index < sections_.size(); ++index) {
+    if (name_at(index) == name) return content_at(index);
   }
   return std::nullopt;
 }
@@ -76,97 +79,92 @@ std::optional<std::string_view> ElfFile::section(std::string_view name) const {
 std::vector<std::pair<std::string_view, std::string_view>> ElfFile::sections() const {
   std::vector<std::pair<std::string_view, std::string_view>> all;
   all.reserve(sections_.size());
-  for (const Elf64_Shdr& section : sections_)
-    all.emplace_back(name_of(section), content_of(section));
+  for (size_t index = 0; index < sections_.size(); ++index) {
+    all.emplace_back(name_at(index), content_at(index));
+  }
   return all;
 }
 
 std::string_view ElfFile::content_of(const ElfSymbol& symbol) const {
-  const Elf64_Shdr& section = section_at(symbol.section_index);
-  const std::string_view content = symbol.section_index != 0 ? content_of(section) : "";
-  return content.substr(std::min<size_t>(symbol.value - section.sh_addr, content.size()),
-                        symbol.size);
-}
-
-std::string_view ElfFile::large_indexes_of(const Elf64_Shdr& table) const {
-  for (const Elf64_Shdr& section : sections_) {
-    if (section.sh_type == SHT_SYMTAB_SHNDX && &section_at(section.sh_link) == &table) {
-      return content_of(section);
-    }
-  }
-  return {};
+  const std::string_view content = content_at(symbol.section_index);
+  const size_t offset = symbol.value - section_at(symbol.section_index).sh_addr;
+  return content.substr(std::min(offset, content.size()), symbol.size);
 }
 
 std::vector<ElfSymbol> ElfFile::symbols_in(Elf64_Word table_type) const {
+  const auto data_of = [&](auto section) {
+    const auto index = static_cast<size_t>(section - sections_.begin());
+    return checked(elf_getdata(elf_getscn(elf_.get(), index), nullptr));
+  };
   const auto table = std::ranges::find(sections_, table_type, &Elf64_Shdr::sh_type);
   if (table == sections_.end()) return {};
-  const std::string_view entries = content_of(*table);
-  const std::string_view names = content_of(section_at(table->sh_link));
-  const std::string_view large_indexes = large_indexes_of(*table);
+  const auto extension = std::ranges::find_if(sections_, [&](const Elf64_Shdr& section) {
+    return section.sh_type == SHT_SYMTAB_SHNDX && section.sh_link == table - sections_.begin();
+  });
+  Elf_Data* entries = data_of(table);
+  Elf_Data* large_indexes = extension != sections_.end() ? data_of(extension) : nullptr;
 
   std::vector<ElfSymbol> symbols;
-  for (size_t index = 1; index < entries.size() / sizeof(Elf64_Sym); ++index) {
-    const size_t offset = index * sizeof(Elf64_Sym);
-    const auto entry = record_at<Elf64_Sym>(entries, offset);
-    size_t section = entry.st_shndx < SHN_LORESERVE ? entry.st_shndx : 0;
-    if (entry.st_shndx == SHN_XINDEX) {
-      section = record_at<Elf64_Word>(large_indexes, index * sizeof(Elf64_Word));
-    }
-    symbols.push_back(
-        {.name = string_at(names, entry.st_name),
-         .section = name_of(section_at(section)),
-         .defined = entry.st_shndx != SHN_UNDEF,
-         .type = static_cast<unsigned char>(ELF64_ST_TYPE(entry.st_info)),
-         .binding = static_cast<unsigned char>(ELF64_ST_BIND(entry.st_info)),
-         .visibility = static_cast<unsigned char>(ELF64_ST_VISIBILITY(entry.st_other)),
-         .value = entry.st_value,
-         .size = entry.st_size,
-         .entry_offset = table->sh_offset + offset,
-         .section_index = section});
+  for (size_t index = 1; index < entries->d_size / sizeof(Elf64_Sym); ++index) {
+    Elf64_Sym entry{};
+    Elf32_Word section = 0;
+    checked(gelf_getsymshndx(entries, large_indexes, static_cast<int>(index), &entry, &section));
+    if (entry.st_shndx != SHN_XINDEX) section = entry.st_shndx < SHN_LORESERVE ? entry.st_shndx : 0;
+    symbols.push_back({.name = string_at(table->sh_link, entry.st_name),
+                       .section = name_at(section),
+                       .defined = entry.st_shndx != SHN_UNDEF,
+                       .type = static_cast<unsigned char>(GELF_ST_TYPE(entry.st_info)),
+                       .binding = static_cast<unsigned char>(GELF_ST_BIND(entry.st_info)),
+                       .visibility = static_cast<unsigned char>(GELF_ST_VISIBILITY(entry.st_other)),
+                       .value = entry.st_value,
+                       .size = entry.st_size,
+                       .entry_offset = table->sh_offset + index * sizeof entry,
+                       .section_index = section});
   }
   return symbols;
 }
 
 std::vector<ElfNote> ElfFile::notes() const {
   std::vector<ElfNote> notes;
-  for (const Elf64_Shdr& section : sections_) {
-    if (section.sh_type != SHT_NOTE) continue;
-    const std::string_view content = content_of(section);
-    const size_t alignment = section.sh_addralign == 8 ? 8 : 4;
-    const auto aligned = [&](size_t offset) { return (offset + alignment - 1) & ~(alignment - 1); };
+  for (size_t index = 0; index < sections_.size(); ++index) {
+    if (sections_[index].sh_type != SHT_NOTE) continue;
+    const std::string_view content = content_at(index);
     for (size_t offset = 0; offset < content.size();) {
-      const auto note = record_at<Elf64_Nhdr>(content, offset);
-      const std::string_view owner = slice(content, offset + sizeof note, note.n_namesz);
-      offset = aligned(offset + sizeof note + note.n_namesz);
+      Elf_Data* data = checked(elf_getdata(elf_getscn(elf_.get(), index), nullptr));
+      GElf_Nhdr note{};
+      size_t owner_at = 0;
+      size_t content_offset = 0;
+      offset = gelf_getnote(data, offset, &note, &owner_at, &content_offset);
+      if (offset == 0) damaged("a note lies past the end of its section");
+      const std::string_view owner = content.substr(owner_at, note.n_namesz);
       notes.push_back({.owner = owner.substr(0, owner.find('\0')),
                        .type = note.n_type,
-                       .content = slice(content, offset, note.n_descsz)});
-      offset = aligned(offset + note.n_descsz);
+                       .content = content.substr(content_offset, note.n_descsz)});
     }
   }
   return notes;
 }
 
+// libelf would place the sections in the order of their numbers, and LLVM does not.
 std::string ElfFile::with_section(std::string_view name, std::string_view content) const {
   std::vector<Elf64_Shdr> sections = sections_;
-  std::vector<Elf64_Shdr*> by_offset;
-  for (Elf64_Shdr& section : sections) {
-    if (section.sh_type != SHT_NULL) by_offset.push_back(&section);
-  }
-  std::ranges::sort(by_offset, {}, [&](const Elf64_Shdr* section) {
-    return std::tuple(section->sh_offset, !content_of(*section).empty(), section);
+  std::vector<size_t> by_offset(sections.size());
+  std::iota(by_offset.begin(), by_offset.end(), 0);
+  std::erase_if(by_offset, [&](size_t index) { return sections[index].sh_type == SHT_NULL; });
+  std::ranges::sort(by_offset, {}, [&](size_t index) {
+    return std::tuple(sections[index].sh_offset, !content_at(index).empty(), index);
   });
   std::string bytes(sizeof header_, '\0');
   const auto align = [&](size_t alignment) {
     bytes.resize((bytes.size() + alignment - 1) / alignment * alignment);
     return bytes.size();
   };
-  for (Elf64_Shdr* section : by_offset) {
-    const bool is_replaced = name_of(*section) == name;
-    const std::string_view data = is_replaced ? content : content_of(*section);
-    if (is_replaced) section->sh_size = content.size();
-    section->sh_offset = align(std::max<size_t>(section->sh_addralign, 1));
-    bytes += data;
+  for (const size_t index : by_offset) {
+    Elf64_Shdr& section = sections[index];
+    const bool is_replaced = name_at(index) == name;
+    if (is_replaced) section.sh_size = content.size();
+    section.sh_offset = align(std::max<size_t>(section.sh_addralign, 1));
+    bytes += is_replaced ? content : content_at(index);
   }
   Elf64_Ehdr header = header_;
   header.e_shoff = align(alignof(Elf64_Shdr));

@@ -1,12 +1,16 @@
-// Reads sections, symbols and notes of a little-endian ELF64 file.
+// Reads sections, symbols and notes of a little-endian ELF64 file, through libelf.
 #pragma once
 
 #include <elf.h>
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
+
+struct Elf;
 
 namespace kgen {
 
@@ -55,15 +59,16 @@ class ElfFile {
 
  private:
   const Elf64_Shdr& section_at(size_t index) const;
-  std::string_view content_of(const Elf64_Shdr& section) const;
-  std::string_view name_of(const Elf64_Shdr& section) const;
-  std::string_view large_indexes_of(const Elf64_Shdr& table) const;
+  std::string_view content_at(size_t index) const;
+  std::string_view string_at(size_t table, size_t offset) const;
+  std::string_view name_at(size_t index) const;
   std::vector<ElfSymbol> symbols_in(Elf64_Word table_type) const;
 
   std::string_view bytes_;
+  std::shared_ptr<Elf> elf_;
   Elf64_Ehdr header_{};
   std::vector<Elf64_Shdr> sections_;
-  std::string_view section_names_;
+  size_t names_index_ = 0;
 };
 
 }  // namespace kgen
