@@ -5,9 +5,19 @@
 #include "rules/base/failure.h"
 #include "rules/base/files.h"
 #include "rules/base/paths.h"
+#include "rules/base/state_file.h"
 
 namespace kgen {
 namespace {
+
+constexpr std::string_view layout_mark = "kgen layout 2";
+
+// Older build folders have the folders between NUL bytes, and are read before they are upgraded.
+std::optional<Layout> parse_first_version(std::string_view bytes) {
+  const Strings fields = split(bytes, std::string_view("\0", 1));
+  if (fields.size() < 3 || !bytes.starts_with('/')) return std::nullopt;
+  return Layout{fields[0], fields[1], fields[2], {fields.begin() + 3, fields.end()}};
+}
 
 Layout moved(Layout layout, std::string ninja_dir) {
   for (std::string* folder : {&layout.build_dir, &layout.source_dir}) {
@@ -64,22 +74,21 @@ bool Layout::holds_outputs(std::string_view absolute_path) const {
 }
 
 void Layout::save() const {
-  Strings fields{ninja_dir, build_dir, source_dir};
-  append(fields, system_dirs);
-  write_if_changed(state::layout.in(build_dir), join(fields, std::string_view("\0", 1)));
+  write_if_changed(state::layout.in(build_dir), encode_state(layout_mark, *this));
   if (source_root() == in_state(state::source_link)) {
     link_to(source_dir, join_path(ninja_dir, source_root()));
   }
 }
 
 Layout Layout::load(const std::string& build_dir) {
-  const Strings fields =
-      split(try_read_file(state::layout.in(build_dir)).value_or(""), std::string_view("\0", 1));
-  if (fields.size() < 3) {
+  const std::string bytes = try_read_file(state::layout.in(build_dir)).value_or("");
+  std::optional<Layout> layout = decode_state<Layout>(layout_mark, bytes);
+  if (!layout) layout = parse_first_version(bytes);
+  if (!layout) {
     throw Failure(fmt::format("kgen has generated no build in '{}'", build_dir),
                   "run kgen first, or name the build folder with -B");
   }
-  return {fields[0], fields[1], fields[2], {fields.begin() + 3, fields.end()}};
+  return std::move(*layout);
 }
 
 Layout Layout::load_in_place(const std::string& build_dir) {

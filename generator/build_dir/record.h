@@ -38,8 +38,12 @@ struct Record {
   // What its tools printed.
   std::string messages;
 
+  void serialize(auto& members) {
+    members(output, command, arguments, made, inputs, assembler_files, source_command, precompiled,
+            list_token, is_settled, is_restored, messages);
+  }
   void save(const Layout& layout) const;
-  static std::optional<Record> parse(std::string_view text);
+  static std::optional<Record> parse(std::string_view bytes);
   // Of the step that writes `output`, a path from Ninja's folder.
   static std::optional<Record> load(const Layout& layout, const std::string& output);
 };

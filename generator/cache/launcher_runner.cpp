@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "generator/cache/toolchain_shadows.h"
 #include "generator/exec/assembler_reads.h"
 #include "generator/exec/header_reads.h"
 #include "generator/exec/tools.h"
@@ -47,16 +48,17 @@ ProcessResult call(StepRun& step, const Strings& command, Hash key, const std::s
   return result;
 }
 
-// The toolchain always has a few that lose the search, and each would cost every hit a second call.
-void add_shadowing_headers(const StepRun& step, std::set<std::string>& headers) {
+void add_shadowing_headers(const StepRun& step, const ToolchainShadows& toolchain,
+                           std::set<std::string>& headers) {
   InputChecker checker;
   for (const InputManifest& manifest : step.own_inputs(checker)) {
+    const bool is_open = !manifest.search.open_folders.empty();
     for (const std::string& path : manifest.found.unread) {
-      if (!step.layout.is_system(real_path(path)) && !has(step.project_reads(), path))
+      if (is_open || (!step.layout.is_system(real_path(path)) && !has(step.project_reads(), path)))
         headers.insert(path);
     }
-    if (manifest.found.trees != 0) headers.insert(to_hex(manifest.found.trees));
   }
+  for (std::string& path : toolchain.reachable_but_unread(step)) headers.insert(std::move(path));
 }
 
 }  // namespace
@@ -81,10 +83,14 @@ void LauncherRunner::compile(StepRun& step, const CompileSpec& spec) {
   append(unseen, step.also_reads());
   unseen.push_back(step.inputs.at(0));
   step.note_read(step.inputs[0]);
+  const ToolchainShadows toolchain(step, spec.implied_folders);
+  const auto key_of_files = [&] {
+    return hash_of(toolchain.contested(), content_key(step, unseen));
+  };
   // One that a later call has read stays, or the key would be that of the first call again.
   std::set<std::string> shadowing_headers;
   // Only the list of headers tells what else the key must cover, so a hit may take more calls.
-  for (Hash key = content_key(step, unseen);;) {
+  for (Hash key = key_of_files();;) {
     const std::string job_log = step.scratch(".jobs");
     const ProcessResult result = call(step, words, key, job_log);
     note_headers(step, step.command, depfile);
@@ -95,9 +101,9 @@ void LauncherRunner::compile(StepRun& step, const CompileSpec& spec) {
       return report_or_throw(step, result);
     }
     unseen.insert(unseen.end(), step.project_reads().begin() + known, step.project_reads().end());
-    add_shadowing_headers(step, shadowing_headers);
-    const Hash full_key = hash_of(Strings(shadowing_headers.begin(), shadowing_headers.end()),
-                                  content_key(step, unseen));
+    add_shadowing_headers(step, toolchain, shadowing_headers);
+    const Hash full_key =
+        hash_of(Strings(shadowing_headers.begin(), shadowing_headers.end()), key_of_files());
     if (std::exchange(key, full_key) == full_key) return report_or_throw(step, result);
   }
 }

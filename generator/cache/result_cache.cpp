@@ -36,7 +36,6 @@ Hash ResultCache::exact_key(const CacheUnit& result, const CacheEntry& other) {
     const InputManifest now = checker_.repeat(then);
     for (const FileUse& file : now.reads) facts.push_back(file.path + to_hex(file.content));
     append(facts, now.found.unread);
-    facts.push_back(to_hex(now.found.trees));
   };
   std::ranges::for_each(other.inputs, add);
   add(other.made);

@@ -28,6 +28,13 @@ std::string plan_fingerprint(GraphBuilder& builder, Hash description) {
   if (is_read(&Recipe::reads_device_libraries)) {
     text += fmt::format("device libraries: {}\n", to_hex(toolchain.device_libraries.identity));
   }
+  // Those that may make a part.
+  for (const Tool tool : {Tool::clang, Tool::lld, Tool::llvm_link, Tool::opt, Tool::objcopy}) {
+    const Program& program = toolchain.program(tool);
+    if (program.problem) continue;
+    text += fmt::format("{} program: {}\n", tool_names.at(static_cast<size_t>(tool)),
+                        to_hex(program.release));
+  }
   builder.constant_file("fingerprint", text);
   return text;
 }

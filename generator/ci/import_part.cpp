@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "generator/ci/job_paths.h"
 #include "generator/deps/stored_inputs.h"
 #include "rules/base/failure.h"
 #include "rules/base/paths.h"
@@ -17,7 +18,7 @@ class PartChecker {
       : step_(step),
         spec_(spec),
         folder_(step.layout.absolute(spec.job)),
-        then_(Layout::load(folder_)),
+        paths_(Layout::load(folder_), step.layout),
         part_(relative_path(step.layout.absolute(step.inputs.at(0)), folder_)) {}
 
   void check(Hash content) {
@@ -41,7 +42,7 @@ class PartChecker {
  private:
   [[noreturn]] void refuse(const std::string& reason) const {
     throw Failure(fmt::format("cannot take '{}': {}", step_.inputs[0], reason),
-                  "run that job again on the sources of this checkout");
+                  "run that job again with the sources and the toolchain that the join has");
   }
 
   // `output` is relative to the job's folder.
@@ -52,58 +53,30 @@ class PartChecker {
     return std::move(*record);
   }
 
-  // This checkout's absolute path for one in the job's records.
-  std::string counterpart(const std::string& recorded) const {
-    std::string path = then_.absolute(recorded);
-    const bool is_built =
-        is_inside(path, then_.build_dir) && !is_inside(then_.source_dir, then_.build_dir);
-    if (!is_built && recorded.starts_with('/') && !is_inside(path, then_.source_dir)) return path;
-    const auto root = is_built ? &Layout::build_dir : &Layout::source_dir;
-    return normal_path(join_path(step_.layout.*root, relative_path(path, then_.*root)));
+  // The fingerprint answers for kgen's own files.
+  bool is_kgens(const std::string& recorded) const {
+    return state::folder.holds(paths_.in_job(recorded));
   }
 
-  // As a step of this build would spell it.
-  std::string here(const std::string& recorded) const {
-    std::string path = counterpart(recorded);
-    const bool is_own =
-        is_inside(path, step_.layout.source_dir) || is_inside(path, step_.layout.build_dir);
-    return recorded.starts_with('/') && !is_own ? path : step_.layout.relative(path);
-  }
-
-  std::string in_job(const std::string& recorded) const {
-    return relative_path(then_.absolute(recorded), then_.build_dir);
-  }
-
-  // The fingerprint answers for the toolchain, which may lie elsewhere here, and for kgen's files.
-  bool is_of_the_checkout(const std::string& recorded) const {
-    return !state::folder.holds(in_job(recorded)) &&
-           (!recorded.starts_with('/') || !then_.is_system(real_path(recorded)));
-  }
-
-  Strings own_paths_here(const Strings& recorded) const {
+  Strings all_here(const Strings& recorded) const {
     Strings paths;
     for (const std::string& path : recorded) {
-      if (is_of_the_checkout(path)) paths.push_back(here(path));
+      if (!is_kgens(path)) paths.push_back(paths_.here(path));
     }
     sort_unique(paths);
     return paths;
   }
 
-  // Open folders are left out, or any stray file of this checkout would count.
   InputManifest for_this_checkout(const InputManifest& recorded) const {
-    InputManifest manifest{
-        .search = {own_paths_here(recorded.search.folders), recorded.search.names},
-        .found = {own_paths_here(recorded.found.unread)}};
+    InputManifest manifest{.is_toolchain = recorded.is_toolchain,
+                           .search = {all_here(recorded.search.folders), recorded.search.names,
+                                      all_here(recorded.search.open_folders)},
+                           .found = {all_here(recorded.found.unread)}};
     for (const FileUse& file : recorded.reads) {
-      if (recorded.is_toolchain) {
-        for (const std::string_view tail : tails_of(file.path))
-          manifest.search.names.emplace_back(tail);
-      } else if (file.content != 0 && file.path == normal_path(file.path) &&
-                 is_of_the_checkout(file.path)) {
-        manifest.reads.push_back({here(file.path), 0, file.content});
+      if (file.content != 0 && file.path == normal_path(file.path) && !is_kgens(file.path)) {
+        manifest.reads.push_back({paths_.here(file.path), 0, file.content});
       }
     }
-    sort_unique(manifest.search.names);
     return manifest;
   }
 
@@ -118,10 +91,11 @@ class PartChecker {
     }
     for (const std::string& path : now.found.unread) {
       // The join makes files that no job does, under names that the description fixes.
-      if (has(then.found.unread, path) || step_.layout.holds_outputs(step_.layout.absolute(path)))
-        continue;
-      refuse(fmt::format("the job lacked '{}', which its compile could find",
-                         step_.layout.absolute(path)));
+      const std::string absolute = step_.layout.absolute(path);
+      const bool is_made_here =
+          step_.layout.holds_outputs(absolute) && !step_.layout.is_system(absolute);
+      if (is_made_here || std::ranges::binary_search(then.found.unread, path)) continue;
+      refuse(fmt::format("the job lacked '{}', which its compile could find", absolute));
     }
     step_.adopt(now);
   }
@@ -131,14 +105,15 @@ class PartChecker {
     if (!manifests || !(record.is_settled || record.is_restored)) {
       refuse("the job has not rebuilt it since its sources changed");
     }
+    for (const InputManifest& manifest : *manifests) paths_.add_links(manifest.real_folders);
     for (const InputManifest& manifest : *manifests) {
       if (compared_.insert(manifest.digest()).second) compare(for_this_checkout(manifest));
     }
     for (const FileUse& use : record.made) {
-      const std::string name = in_job(use.path);
+      const std::string name = paths_.in_job(use.path);
       // A generated file is made here too.
       if (!state::folder.holds(name)) {
-        compare({.reads = {{here(use.path), 0, use.content}}});
+        compare({.reads = {{paths_.here(use.path), 0, use.content}}});
         continue;
       }
       const Record maker = record_of(name);
@@ -152,8 +127,7 @@ class PartChecker {
   StepRun& step_;
   const ImportPartSpec& spec_;
   std::string folder_;
-  // The job's folders as they were when it ran, which its records speak of.
-  Layout then_;
+  JobPaths paths_;
   std::string part_;
   std::set<std::string> followed_;
   std::set<Hash> compared_;

@@ -1,127 +1,81 @@
 #include "rules/toolchain/cache.h"
 
 #include <filesystem>
-#include <type_traits>
 
 #include "rules/base/failure.h"
 #include "rules/base/files.h"
 #include "rules/base/paths.h"
+#include "rules/base/state_file.h"
 #include "rules/toolchain/probe_log.h"
 
 namespace kgen {
-namespace {
-
-// Raise the number when Toolchain's fields, or what a probe concludes, change.
-constexpr std::string_view format = "toolchain 7, kgen " KGEN_VERSION;
 
 // A structured binding stops compiling when its struct gains a field, so none can be forgotten.
-void fields(auto& stream, Problem& value) {
+void serialize(auto& members, Problem& value) {
   auto& [message, hint] = value;
-  stream(message, hint);
+  members(message, hint);
 }
 
-void fields(auto& stream, Program& value) {
+void serialize(auto& members, Program& value) {
   auto& [path, problem, identity, release] = value;
-  stream(path, problem, identity, release);
+  members(path, problem, identity, release);
 }
 
-void fields(auto& stream, Chip& value) {
+void serialize(auto& members, Chip& value) {
   auto& [name, features, has_library] = value;
-  stream(name, features, has_library);
+  members(name, features, has_library);
 }
 
-void fields(auto& stream, DeviceLibraries& value) {
+void serialize(auto& members, DeviceLibraries& value) {
   auto& [folder, problem, flags, versions, identity] = value;
-  stream(folder, problem, flags, versions, identity);
+  members(folder, problem, flags, versions, identity);
 }
 
-void fields(auto& stream, HipSdk& value) {
+void serialize(auto& members, HipSdk& value) {
   auto& [root, problem, version, flags, runtime, runtime_problem] = value;
-  stream(root, problem, version, flags, runtime, runtime_problem);
+  members(root, problem, version, flags, runtime, runtime_problem);
 }
 
-void fields(auto& stream, Observation& value) {
-  auto& [path, pattern, fingerprint] = value;
-  stream(path, pattern, fingerprint);
-}
-
-void fields(auto& stream, Toolchain& value) {
+void serialize(auto& members, Toolchain& value) {
   auto& [programs, root, version, triple, chips, versions, default_version, libraries, hip,
          project_flags, include_dirs, configured_flag, arguments, reasons, observations,
          conclusive] = value;
-  stream(programs, root, version, triple, chips, versions, default_version, libraries, hip,
-         project_flags, include_dirs, configured_flag, arguments, reasons, observations,
-         conclusive);
+  members(programs, root, version, triple, chips, versions, default_version, libraries, hip,
+          project_flags, include_dirs, configured_flag, arguments, reasons, observations,
+          conclusive);
 }
 
-// Walks a value in the same order for writing and for reading; `copy` moves the bytes either way.
-template <typename Copy>
-struct Stream {
-  Copy copy;
+namespace {
 
-  void operator()(auto&... values) { (transfer(values), ...); }
-
-  template <typename Value>
-  void transfer(Value& value) {
-    if constexpr (std::is_arithmetic_v<Value>) {
-      copy(reinterpret_cast<char*>(&value), sizeof value);
-    } else if constexpr (requires { value.has_value(); }) {
-      bool present = value.has_value();
-      transfer(present);
-      if (present) transfer(value ? *value : value.emplace());
-    } else if constexpr (requires { value.size(); }) {
-      size_t size = value.size();
-      transfer(size);
-      if constexpr (requires { value.resize(size); }) value.resize(size);
-      if constexpr (std::is_same_v<Value, std::string>) {
-        copy(value.data(), size);
-      } else {
-        for (auto& item : value) transfer(item);
-      }
-    } else {
-      fields(*this, value);
-    }
-  }
-};
-
-template <typename Copy>
-void transfer(Toolchain& toolchain, Copy copy) {
-  Stream<Copy>{copy}(toolchain);
-}
+// Raise the number when Toolchain's fields, or what a probe concludes, change.
+constexpr std::string_view toolchain_mark = "toolchain 8, kgen " KGEN_VERSION;
 
 std::string file_of(const std::string& folder, Hash key) {
-  return join_path(folder, "toolchain-" + to_hex(hash_of(format, key)));
+  return join_path(folder, "toolchain-" + to_hex(hash_of(toolchain_mark, key)));
 }
 
-std::string checksum_of(std::string_view bytes) { return to_hex(hash_of(bytes, hash_of(format))); }
+// Damage that still decodes would reach every project of the user, so a checksum ends the file.
+std::string with_checksum(const std::string& bytes) { return bytes + to_hex(hash_of(bytes)); }
 
-std::optional<Toolchain> decode(std::string_view bytes) {
-  const size_t checksum_size = checksum_of({}).size();
-  if (bytes.size() < checksum_size ||
-      !bytes.starts_with(checksum_of(bytes.substr(checksum_size)))) {
-    return std::nullopt;
-  }
-  bytes.remove_prefix(checksum_size);
-  Toolchain toolchain;
-  transfer(toolchain,
-           [&](char* data, size_t size) { bytes.remove_prefix(bytes.copy(data, size)); });
-  return toolchain;
+std::optional<Toolchain> read_toolchain(const std::string& path) {
+  const std::string file = try_read_file(path).value_or("");
+  const std::string bytes = file.substr(0, file.size() - to_hex(0).size());
+  if (with_checksum(bytes) != file) return std::nullopt;
+  return decode_state<Toolchain>(toolchain_mark, bytes);
 }
 
 }  // namespace
 
 std::optional<Toolchain> load_toolchain(const Strings& folders, Hash key) {
   for (const std::string& folder : folders) {
-    std::optional<Toolchain> toolchain = decode(try_read_file(file_of(folder, key)).value_or(""));
+    std::optional<Toolchain> toolchain = read_toolchain(file_of(folder, key));
     if (toolchain && std::ranges::all_of(toolchain->observations, still_holds)) return toolchain;
   }
   return std::nullopt;
 }
 
-void store_toolchain(const Strings& folders, Hash key, Toolchain toolchain) {
-  std::string bytes;
-  transfer(toolchain, [&](const char* data, size_t size) { bytes.append(data, size); });
-  bytes.insert(0, checksum_of(bytes));
+void store_toolchain(const Strings& folders, Hash key, const Toolchain& toolchain) {
+  const std::string bytes = with_checksum(encode_state(toolchain_mark, toolchain));
   for (const std::string& folder : folders) {
     try {
       write_if_changed(file_of(folder, key), bytes);

@@ -10,7 +10,7 @@ namespace kgen {
 // Nothing when every folder's file is absent, damaged or out of date.
 std::optional<Toolchain> load_toolchain(const Strings& folders, Hash key);
 // Passes over folders that cannot be written.
-void store_toolchain(const Strings& folders, Hash key, Toolchain toolchain);
+void store_toolchain(const Strings& folders, Hash key, const Toolchain& toolchain);
 void forget_toolchain(const Strings& folders, Hash key);
 
 }  // namespace kgen

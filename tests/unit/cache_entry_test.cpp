@@ -11,7 +11,7 @@ CacheEntry sample() {
   return {.recipe = 7,
           .inputs = {{.reads = {{"../k.hip", 0, 1}},
                       .search = {{"..", "../include"}, {"tbb/tbb.h"}, {".."}},
-                      .found = {{"../include/k.hip"}, 9}},
+                      .found = {{"../include/k.hip"}}},
                      {.is_toolchain = true, .reads = {{"/usr/include/stdio.h", 2, 3, true}}}},
           .assembler_files = {"blob.bin"},
           .messages = "warning: one\nwarning: two\n",
