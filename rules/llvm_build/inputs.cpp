@@ -14,7 +14,7 @@ struct Walk {
   Strings followed_links;
 
   void visit(const std::string& folder, bool with_tests) {
-    if (folder == output_folder) return;
+    if (real_path(folder) == output_folder) return;
     inputs.build.push_back(folder);
     for (const FolderEntry& entry : list_folder(folder)) {
       const std::string& name = entry.name;
@@ -36,7 +36,8 @@ struct Walk {
     const std::string folder = real_path(link);
     if (has(followed_links, folder)) return;
     followed_links.push_back(folder);
-    visit(folder, with_tests);
+    // The link may come to lead elsewhere.
+    visit(link, with_tests);
   }
 };
 

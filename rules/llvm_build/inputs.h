@@ -1,4 +1,4 @@
-// The source files that an LLVM build may read, for the depfiles of the steps that run it.
+// The source files that an LLVM build may read, on which the steps that run it depend.
 #pragma once
 
 #include <string>
