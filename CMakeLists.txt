@@ -61,8 +61,8 @@ endif()
 set(kgen_layers
   rules/base rules/amdgpu rules/toolchain rules/tools rules/llvm_build
   generator/yaml generator/embed generator/build_dir generator/deps generator/project
-  generator/graph generator/ninja generator/exec generator/pch generator/cache generator/ci
-  generator/plan generator/actions generator/report generator/adopt generator/cli)
+  generator/graph generator/ninja generator/exec generator/pch generator/partition generator/cache
+  generator/ci generator/plan generator/actions generator/report generator/adopt generator/cli)
 set(below fmt::fmt-header-only nlohmann_json::nlohmann_json CLI11::CLI11 ${kgen_libraries})
 foreach(folder IN LISTS kgen_layers)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
