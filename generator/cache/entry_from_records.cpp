@@ -1,5 +1,7 @@
 #include "generator/cache/entry_from_records.h"
 
+#include <set>
+
 #include "generator/build_dir/record.h"
 #include "generator/cache/cache_entry.h"
 #include "generator/deps/stored_inputs.h"
@@ -34,6 +36,8 @@ class EntryBuilder {
 
  private:
   bool follow(const FileUse& made) {
+    // The parts of a partitioned compile all lead to one front end.
+    if (!followed_.insert(made.path).second) return true;
     const std::optional<Record> record = Record::load(layout_, made.path);
     if (!record || record->output.content != made.content || !record->is_settled) return false;
     for (const std::string& name : record->inputs) append_new(names_, name);
@@ -77,6 +81,7 @@ class EntryBuilder {
   const CacheUnit& result_;
   CacheEntry entry_;
   InputChecker checker_;
+  std::set<std::string> followed_;
   Strings names_;
   std::string messages_;
   Strings parts_{result_.parts.size()};
