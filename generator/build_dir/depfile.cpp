@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "generator/build_dir/adopted_paths.h"
 #include "rules/base/files.h"
 #include "rules/base/paths.h"
 
@@ -100,6 +101,8 @@ void DepfileWriter::add(const std::string& path) {
 
 void DepfileWriter::add_unaliased(const std::string& path) {
   if (contains(path, "/") || path == "." || path == "..") return add(path);
+  // The other build may generate it, and Ninja must see that through its own name.
+  if (is_adopted(layout_.build_dir)) return add(path);
   add_link(path);
 }
 

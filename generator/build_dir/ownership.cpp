@@ -35,6 +35,8 @@ Ownership::Ownership(const Layout& layout, std::string outputs, const std::strin
 
 bool Ownership::is_foreign(std::string_view output) const {
   if (!has_changed() || owned_.contains(output)) return false;
+  // The other build has handed an adopted object over.
+  if (output.starts_with("../")) return false;
   const std::optional<FileStatus> status = status_of(join_path(layout_.build_dir, output));
   // A folder of the last manifest's outputs is about to go.
   return status &&
