@@ -75,6 +75,8 @@ OptionList build_settings() {
   return toolchain_options() + marked(&OptionUsage::configures, {
       {{"-D"}, "NAME=VALUE", &Options::defines, "Set an option that the project declares"},
       {{"--variant"}, "NAME", &Options::variant, "Apply one of the project's variants"},
+      {{"--defaults"}, "FILE", &Options::defaults,
+       "Apply this file's 'defaults' before the project's own"},
       {{"--subninja"}, "PREFIX", &Options::subninja,
        "Write DIR/PREFIX/build.ninja for a parent Ninja that runs in DIR"},
       {{"--install-prefix"}, "DIR", &Options::install_prefix,

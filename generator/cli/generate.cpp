@@ -1,4 +1,6 @@
 // kgen, without a command: writes the manifest and the files beside it.
+#include "generator/cli/generate.h"
+
 #include <fmt/format.h>
 
 #include <cstdio>
@@ -71,10 +73,12 @@ void refuse_foreign_outputs(Session& session, const Ownership& ownership) {
 }
 
 std::string output_lines(const Session& session) {
-  const size_t prefix_size = session.layout.in_build("").size();
+  const std::string prefix = session.layout.in_build("");
   std::string lines;
   const auto add = [&](std::string_view path) {
-    lines.append(path.substr(prefix_size)).append("\n");
+    // An adopted object lies beside the build folder.
+    const bool is_own = path.starts_with(prefix);
+    lines.append(is_own ? "" : "../").append(path.substr(is_own ? prefix.size() : 0)).append("\n");
   };
   for (const Step& step : session.graph.steps) {
     add(step.output);
@@ -114,6 +118,13 @@ Session& open_session(const Options& options, LookLog& looks) {
 void generate(const Options& options) {
   LookLog looks;
   Session& session = open_session(options, looks);
+  write_build(session, options, std::move(looks));
+  if (!options.regenerate) print_next_steps(session, manifest_options(session, options));
+}
+
+}  // namespace
+
+void write_build(Session& session, const Options& options, LookLog looks) {
   const Layout& layout = session.layout;
   const Graph& graph = session.graph;
   const ManifestOptions manifest = manifest_options(session, options);
@@ -166,10 +177,7 @@ void generate(const Options& options) {
     print_diagnostics(session.diagnostics);
   }
   remember_generation(session, std::move(looks), written);
-  if (!options.regenerate) print_next_steps(session, manifest);
 }
-
-}  // namespace
 
 void command_generate(const Options& options) {
   if (!options.regenerate) return generate(options);

@@ -25,6 +25,13 @@ struct Options {
   Strings join;
   std::string launcher;
   bool remote = false;
+  // A file whose `defaults` come before the project's.
+  std::string defaults;
+
+  // For `adopt`: the other build's manifest, and patterns of the sources to take or to leave.
+  std::string manifest;
+  Strings only_sources;
+  Strings skipped_sources;
 
   // Ninja passes these when it reruns kgen.
   bool regenerate = false;

@@ -26,6 +26,7 @@ Strings regenerate_command(const Session& session, const Options& options,
   add("--arch=", join(session.choices.archs.value_or(Strings()), ","));
   for (const std::string& define : options.defines) add("-D", define);
   add("--variant=", options.variant);
+  add("--defaults=", options.defaults.empty() ? "" : real_path(options.defaults));
   append(command, session.toolchain.pinned_arguments);
   add("--install-prefix=", options.install_prefix.empty() ? "" : real_path(options.install_prefix));
   add("--editor-arch=", options.editor_arch);

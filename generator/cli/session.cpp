@@ -133,7 +133,7 @@ std::string existing_build_dir(const Options& options) {
   return real_path(!is_own && is_nested ? folder + "/build" : folder);
 }
 
-Session::Session(const Options& options) {
+Session::Session(const Options& options, const std::function<void(const Diagnostics&)>& report) {
   try {
     const std::string project_file = project_file_at(options.project);
     layout = choose_layout(options, project_file);
@@ -144,6 +144,9 @@ Session::Session(const Options& options) {
     std::future<Toolchain> found =
         std::async(is_large ? std::launch::async : std::launch::deferred, find_toolchain, request);
     description.load(project_file, diagnostics);
+    if (!options.defaults.empty()) {
+      description.load_defaults(project_file_at(options.defaults), diagnostics);
+    }
     toolchain = found.get();
     choices = {layout.build_dir, chosen_archs(options, toolchain), options.defines,
                options.variant};
@@ -164,10 +167,10 @@ Session::Session(const Options& options) {
     graph = plan_build(project, toolchain, layout, plan_options, diagnostics);
     warn_of_wrong_tools(toolchain, diagnostics);
   } catch (const Reported&) {
-    print_diagnostics(diagnostics);
+    report(diagnostics);
     throw;
   } catch (const Failure&) {
-    print_diagnostics(diagnostics);
+    report(diagnostics);
     throw;
   }
 }

@@ -1,9 +1,11 @@
 // Takes a project from its files to a graph of steps, and writes nothing.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "generator/cli/options.h"
+#include "generator/cli/terminal.h"
 #include "generator/plan/plan.h"
 #include "rules/base/files.h"
 #include "rules/toolchain/find.h"
@@ -11,8 +13,9 @@
 namespace kgen {
 
 struct Session {
-  // Prints the errors and throws Reported if there are any. Warnings wait in `diagnostics`.
-  explicit Session(const Options& options);
+  // Reports the errors and throws Reported if there are any. Warnings wait in `diagnostics`.
+  explicit Session(const Options& options,
+                   const std::function<void(const Diagnostics&)>& report = print_diagnostics);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session() = default;

@@ -7,8 +7,38 @@
 #include "generator/graph/json_text.h"
 #include "rules/base/failure.h"
 #include "rules/base/files.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
+namespace {
+
+// The `public` settings of a target and of all that it names under `deps`.
+void gather_public(const Target& target, std::vector<const Target*>& seen, Values& values) {
+  if (has(seen, &target)) return;
+  seen.push_back(&target);
+  append(values.items, target.common->exported.items);
+  for (const Dependency& dependency : target.common->deps) {
+    if (dependency.named) gather_public(*dependency.target, seen, values);
+  }
+}
+
+void append_public(std::string& json, const Target& target, const Layout& layout) {
+  std::vector<const Target*> seen;
+  Values values;
+  gather_public(target, seen, values);
+  for (const Key key : {Key("defines"), Key("include_dirs")}) {
+    if (values.find(key) == nullptr) continue;
+    json.append(", \"public_").append(key->name).append("\": [");
+    for (const Value& value : values.each(key)) {
+      if (!json.ends_with('[')) json += ", ";
+      append_json_string(
+          json, key == "defines" ? value.text : relative_path(value.text, layout.build_dir));
+    }
+    json += ']';
+  }
+}
+
+}  // namespace
 
 void append_json_string(std::string& json, std::string_view text) {
   const bool is_plain = std::ranges::all_of(text, [](char letter) {
@@ -55,6 +85,9 @@ std::string outputs_json(const Graph& graph, const Layout& layout,
     if (is_among(artifact.target->kind, kinds_of(Kind::code_object, Kind::bitcode))) {
       const Step& step = *makers.at(artifact.path);
       field(", \"command\": ", to_hex(hash_of(command_of(step.rule->recipe, step))));
+    }
+    if (is_among(artifact.target->kind, kinds::host | kinds::embed)) {
+      append_public(json, *artifact.target, layout);
     }
     if (!output.install_path.empty()) field(", \"install\": ", output.install_path);
     if (!artifact.target->component.empty()) field(", \"component\": ", artifact.target->component);

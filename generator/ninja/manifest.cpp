@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include "generator/build_dir/adopted_paths.h"
 #include "generator/build_dir/depfile.h"
 #include "generator/graph/parts.h"
 #include "generator/ninja/step_rule.h"
@@ -69,6 +70,8 @@ class ManifestWriter {
 
   std::string pool_name(std::string_view name) const {
     if (options_.prefix.empty() || name.empty() || name == "console") return std::string(name);
+    // The other build's own edges share it.
+    if (is_adopted_ && project_.pools.contains(std::string(name))) return std::string(name);
     // A pool's name holds few characters; the hash keeps `a/b` apart from `ab`.
     std::string prefix = options_.prefix;
     const auto is_odd = [](unsigned char letter) {
@@ -287,6 +290,7 @@ class ManifestWriter {
   const Layout& layout_;
   const ManifestOptions& options_;
   std::string build_dir_ = layout_.relative(layout_.build_dir);
+  bool is_adopted_ = is_adopted(layout_.build_dir);
   std::string text_;
   ninja::Writer writer_{text_, 0};
   std::vector<WrittenRule> rules_{graph_.rules.size()};
