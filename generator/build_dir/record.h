@@ -1,6 +1,7 @@
 // What each step read and wrote when it last ran.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -37,10 +38,14 @@ struct Record {
   bool is_restored = false;
   // What its tools printed.
   std::string messages;
+  // The one source that the output comes from, if there is only one.
+  std::string source;
+  // How long the step took when it last did its work.
+  std::uint64_t milliseconds = 0;
 
   void serialize(auto& members) {
     members(output, command, arguments, made, inputs, assembler_files, source_command, precompiled,
-            list_token, is_settled, is_restored, messages);
+            list_token, is_settled, is_restored, messages, source, milliseconds);
   }
   void save(const Layout& layout) const;
   static std::optional<Record> parse(std::string_view bytes);
