@@ -6,14 +6,15 @@
 #include "generator/cli/session.h"
 #include "rules/base/failure.h"
 #include "rules/base/paths.h"
+#include "rules/base/state_file.h"
 
 namespace kgen {
 
 namespace {
-constexpr std::string_view separator("\0", 1);
+constexpr std::string_view options_mark = "kgen options 2";
 }
 
-std::string pack_options(const Strings& command) { return join(command, separator); }
+std::string pack_options(const Strings& command) { return encode_state(options_mark, command); }
 
 bool names_a_build(const Options& asked) {
   const std::string build_dir = existing_build_dir(asked);
@@ -25,12 +26,13 @@ bool names_a_build(const Options& asked) {
 
 Options saved_options(const Options& asked) {
   const Layout layout = Layout::load_in_place(existing_build_dir(asked));
-  const std::optional<std::string> saved = try_read_file(state::options.in(layout.build_dir));
+  const std::optional<Strings> saved = decode_state<Strings>(
+      options_mark, try_read_file(state::options.in(layout.build_dir)).value_or(""));
   if (!saved) {
     throw Failure(fmt::format("'{}' does not say how it was generated", layout.build_dir),
                   "run ninja there once, or kgen again");
   }
-  Options options = parse_generation(split(*saved, separator));
+  Options options = parse_generation(*saved);
   // The command's paths are from Ninja's folder.
   options.project = join_path(layout.ninja_dir, options.project);
   for (std::string& folder : options.join) folder = join_path(layout.ninja_dir, folder);
