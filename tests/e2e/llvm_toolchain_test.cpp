@@ -1,20 +1,25 @@
 // kind: llvm_toolchain, with the real CMake on a miniature source tree.
-#include "tests/support/workspace.h"
+#include "rules/base/files.h"
+#include "tests/e2e/build_contents.h"
 
 namespace kgen::test {
 namespace {
 
-// Each of its programs is a copy of program.txt, followed by the value of GREETING.
+// Each of its programs is program.txt, the configured end.txt, and the value of GREETING.
 constexpr std::string_view top_file = R"(cmake_minimum_required(VERSION 3.20)
 project(LLVM NONE)
 set(LLVM_ALL_PROJECTS "clang;lld")
 set(LLVM_ALL_TARGETS AMDGPU X86)
 file(WRITE "${CMAKE_BINARY_DIR}/greeting" "${GREETING}")
 set(folder "${CMAKE_INSTALL_PREFIX}/bin")
-add_custom_target(install-distribution COMMAND mkdir -p "${folder}")
+configure_file(end.txt end)
+add_custom_command(OUTPUT object DEPENDS program.txt
+  COMMAND cp "${CMAKE_SOURCE_DIR}/program.txt" object COMMAND echo object >> made)
+add_custom_command(OUTPUT other DEPENDS other.txt COMMAND touch other COMMAND echo other >> made)
+add_custom_target(install-distribution DEPENDS object other COMMAND mkdir -p "${folder}")
 foreach(name IN LISTS LLVM_DISTRIBUTION_COMPONENTS)
   add_custom_command(TARGET install-distribution POST_BUILD
-    COMMAND cat "${CMAKE_SOURCE_DIR}/program.txt" greeting > "${folder}/${name}")
+    COMMAND cat object end greeting > "${folder}/${name}")
 endforeach()
 )";
 
@@ -33,6 +38,8 @@ struct LlvmWorkspace : Workspace {
     }
     write("source/llvm/cmake/config.guess", "echo x86_64-unknown-linux-gnu");
     write("source/llvm/program.txt", "one ");
+    write("source/llvm/end.txt", "");
+    write("source/llvm/other.txt", "");
     write("k.c", c_kernel("k"));
   }
 
@@ -75,6 +82,41 @@ TEST_CASE("a toolchain is built once, and again after a change of its source or 
   CHECK(space.read(installed + "opt") == "two ");
   CHECK(!space.exists(installed + "llvm-link"));
   CHECK(space.has_no_work());
+}
+
+TEST_CASE("a toolchain follows the content of its sources, whatever their mtimes") {
+  const LlvmWorkspace space;
+  space.make(with_toolchain("tools: [opt]"));
+  const auto program = [&] {
+    space.build();
+    CHECK(space.has_no_work());
+    return space.read(installed + "opt");
+  };
+  const std::string made = "out/.kgen/llvm/sdk/made";
+  space.remove(made);
+  space.write("source/llvm/program.txt", "two ");
+  CHECK(program() == "two ");
+  CHECK(space.read(made) == "object\n");
+
+  replace_by_older(space, "source/llvm/program.txt", "three ");
+  const Hash stamp = stamp_of(space.path("source/llvm/program.txt"));
+  CHECK(program() == "three ");
+  CHECK(stamp_of(space.path("source/llvm/program.txt")) == stamp);
+  replace_by_older(space, "source/llvm/end.txt", "end\n");
+  CHECK(program() == "three end\n");
+  space.must({"sh", "-ec", "mv source first; cp -a first second; ln -s first source"});
+  replace_by_older(space, "second/llvm/program.txt", "four ");
+  space.build();
+  space.must({"ln", "-sfn", "second", "source"});
+  CHECK(program() == "four end\n");
+
+  space.remove(made);
+  for (const char* script :
+       {"find second -exec touch {} +", "cp -r second new; rm -r second; mv new second"}) {
+    space.must({"sh", "-ec", script});
+    CHECK(program() == "four end\n");
+    CHECK_FALSE(space.exists(made));
+  }
 }
 
 TEST_CASE("the default tools are those that the project's steps run") {

@@ -56,10 +56,11 @@ TEST_CASE("files that arrive with the mtimes of those they replace are noticed, 
                      "mv p/inc gone; mv new/inc p/inc",
                      "rm -r p/inc; ln -s ../new/inc p/inc",
                      "ln -sf ../../new/inc/name.h p/inc"};
+  const Strings ninjas = every_ninja();
   size_t turn = 0;
   for (const std::string& way : ways) {
     for (const bool generates : {false, true}) {
-      const std::string ninja = every_ninja().at(turn++ % 3);
+      const std::string ninja = ninjas[turn++ % ninjas.size()];
       INFO(way, " ", ninja);
       const ScopedVariable path(
           "PATH", fmt::format("{}:{}", parent_of(ninja), environment_variable("PATH")));
@@ -393,6 +394,21 @@ TEST_CASE("a folder can be a command's output") {
   space.write("p/kgen.yaml", yaml);
   CHECK(space.built() == Strings{"old"});
   CHECK_FALSE(space.exists("out/made"));
+}
+
+TEST_CASE("after ninja -t clean, which cannot remove a command's folder, the build is whole") {
+  const NamedKernel space("include_dirs: $(build_dir)/made, deps: tree");
+  space.write("p/kgen.yaml", space.read("p/kgen.yaml") +
+                                 "  tree: {kind: command, run: [cp, -r, $(source_dir)/inc, made], "
+                                 "inputs: inc/name.h, outputs: made}\n");
+  space.start();
+  CHECK_HAS(space.try_build({"-t", "clean"}).output, "remove(made): Directory not empty");
+  CHECK_FALSE(space.exists("out/gfx90a/k.hsaco"));
+  CHECK(space.built() == Strings{"old"});
+  space.try_build({"-t", "clean"});
+  space.remove("out/made");
+  CHECK(space.built() == Strings{"old"});
+  CHECK(space.has_no_work());
 }
 
 TEST_CASE("a folder that is swapped while a compile runs has it compiled again") {
