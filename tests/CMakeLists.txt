@@ -14,6 +14,13 @@ target_precompile_headers(test_support PRIVATE ${kgen_common_headers} <doctest/d
 set_source_files_properties(support/main/main.cpp support/places.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON)
 
+# These cases need programs from conda-forge, and run only among the `conda` tests below.
+set(conda_actionlint "actionlint accepts*")
+set(conda_old_sccache "an sccache that takes no preprocessed source*")
+set(test_properties
+  ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache
+  FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+
 # One program for each folder, and one CTest test for each of its *_test.cpp files.
 foreach(suite unit e2e)
   file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
@@ -25,13 +32,27 @@ foreach(suite unit e2e)
   foreach(source IN LISTS sources)
     get_filename_component(stem ${source} NAME_WE)
     string(REGEX REPLACE "_test$" "" name ${stem})
-    add_test(NAME ${suite}.${name} COMMAND ${suite}_tests "--source-file=*/${stem}.cpp")
-    set_tests_properties(${suite}.${name} PROPERTIES
-      LABELS ${suite}
-      ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache
-      FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+    add_test(NAME ${suite}.${name} COMMAND ${suite}_tests "--source-file=*/${stem}.cpp"
+      "--test-case-exclude=${conda_actionlint},${conda_old_sccache}")
+    set_tests_properties(${suite}.${name} PROPERTIES LABELS ${suite} ${test_properties})
   endforeach()
 endforeach()
+
+function(add_conda_test name case)
+  add_test(NAME conda.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-conda-tools
+    $<TARGET_FILE:e2e_tests> "--test-case=${case}")
+  set_tests_properties(conda.${name} PROPERTIES LABELS conda SKIP_RETURN_CODE 77 ${test_properties})
+endfunction()
+add_conda_test(actionlint "${conda_actionlint}")
+add_conda_test(old_sccache "${conda_old_sccache}")
+# These also run above, on the installed Ninja.
+add_conda_test(other_ninjas_old_mtimes "files that arrive with the mtimes*")
+add_conda_test(other_ninjas_touch "a touch* run no compiler")
+add_conda_test(other_ninjas_cached_edits "random edits through a shared cache*")
+add_conda_test(other_ninjas_cached_subninja "a subninja is looked up on every Ninja*")
+add_conda_test(other_ninjas_shared_parent "projects with the same names share a parent*")
+add_conda_test(other_ninjas_parent_default "the parent keeps its default*")
+add_conda_test(other_ninjas_parent_pool "a pool of 2 holds under a parent*")
 
 add_library(stand_in_runtime STATIC field/stand_in_runtime.cpp)
 target_compile_options(stand_in_runtime PRIVATE -O0)

@@ -1,4 +1,5 @@
-// The programs that tests/fetch-conda-tools installs.
+// The programs that tests/fetch-conda-tools installs. A case that uses one must be listed in
+// tests/CMakeLists.txt, so that it is skipped on a machine without them.
 #pragma once
 
 #include <string>
@@ -12,10 +13,11 @@ inline std::string conda_tool(const std::string& package, const std::string& pro
   return (chosen.empty() ? "/opt/kgen-tools" : chosen) + "/" + package + "/bin/" + program;
 }
 
-// The oldest that kgen supports, the installed and the newest.
+// Those in KGEN_NINJAS, which tests/with-conda-tools sets to the oldest that kgen supports and the
+// newest. Otherwise just the installed one.
 inline Strings every_ninja() {
-  return {conda_tool("ninja-1.10", "ninja"), find_program("ninja").value_or("ninja"),
-          conda_tool("ninja-1.13", "ninja")};
+  const Strings chosen = split(environment_variable("KGEN_NINJAS"), ":");
+  return chosen.empty() ? Strings{find_program("ninja").value_or("ninja")} : chosen;
 }
 
 }  // namespace kgen::test
