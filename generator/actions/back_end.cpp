@@ -1,4 +1,6 @@
 // Finishes a split compile.
+#include "generator/actions/back_end.h"
+
 #include <fmt/format.h>
 
 #include "generator/actions/action.h"
@@ -38,17 +40,19 @@ void compile_in_one_call(StepRun& step, const Record& front_end) {
 
 }  // namespace
 
+void compile_in_one_call(StepRun& step, const std::string& module) {
+  const std::optional<Record> front_end = Record::load(step.layout, module);
+  if (!front_end || front_end->source_command.empty()) {
+    remove_file(module);
+    throw Failure(fmt::format("the record of '{}' is gone", module), "run ninja again");
+  }
+  compile_in_one_call(step, *front_end);
+}
+
 void run_back_end(StepRun& step, const BackEndSpec& /*spec*/) {
   // Without the source, it can neither say where a warning or an error is nor heed a pragma.
   const ProcessResult result = run_locally(step, tool_command(step), {}, "");
-  if (!result.ok() || !result.output.empty()) {
-    const std::optional<Record> front_end = Record::load(step.layout, step.inputs.at(0));
-    if (!front_end || front_end->source_command.empty()) {
-      remove_file(step.inputs[0]);
-      throw Failure(fmt::format("the record of '{}' is gone", step.inputs[0]), "run ninja again");
-    }
-    compile_in_one_call(step, *front_end);
-  }
+  if (!result.ok() || !result.output.empty()) compile_in_one_call(step, step.inputs.at(0));
   step.commit();
 }
 
