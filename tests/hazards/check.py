@@ -158,8 +158,10 @@ class ProjectCheck:
 
     def used_precompiled_header(self) -> bool:
         """One that holds only what the compiler includes by itself tests nothing here."""
-        used = {os.fsdecode(line[1:]) for record in self.build_folder.glob(".kgen/records/*")
-                for line in record.read_bytes().splitlines() if line.startswith(b"P") and line[1:]}
+        # A record starts with its output, and later names the precompiled header that it used.
+        matches = (re.search(rb"\.kgen/pch/\w+/prefix\.pch", record.read_bytes())
+                   for record in self.build_folder.glob(".kgen/records/*"))
+        used = {match[0].decode() for match in matches if match and match.start() > 64}
         names = [header.name.encode() for header in self.folder.rglob("*.h")
                  if self.build_folder not in header.parents] + [b"hip_runtime.h"]
         files = [self.build_folder / name for name in used]
