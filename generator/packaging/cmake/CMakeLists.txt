@@ -2,6 +2,10 @@
 add_executable(kgen::kgen ALIAS kgen)
 include(${CMAKE_CURRENT_LIST_DIR}/kgenAddProject.cmake)
 
+# kgen acts as Ninja when it is called by this name.
+file(CREATE_LINK kgen ${PROJECT_BINARY_DIR}/kgen-ninja SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/kgen-ninja TYPE BIN)
+
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/kgen)
 configure_package_config_file(kgenConfig.cmake.in kgenConfig.cmake
