@@ -1,6 +1,7 @@
 // Every command and its options. A new one is a row here, and a file of its name.
 #include <functional>
 
+#include "generator/cli/adopt.h"
 #include "generator/cli/commands.h"
 #include "generator/cli/usage.h"
 
@@ -15,6 +16,7 @@ constexpr const char* examples = R"(Examples:
   kgen --arch gfx90a:xnack-,gfx1100      Build for other architectures
   kgen -D fast_math=on --variant debug   Set an option, pick a variant
   kgen init demo                         Start a project in ./demo
+  kgen adopt build                       Speed up the HIP compiles of a CMake build
   kgen doctor                            See what the toolchain can build
   kgen describe NAME -B out              See a target's steps, and where each flag is from
   kgen report -B out                     See each kernel's registers and occupancy)";
@@ -110,6 +112,19 @@ OptionList init_options() {
       {{"--arch"}, "LIST", &Options::archs, "Target IDs or 'native'"}} + toolchain_options();
 }
 
+OptionList adopt_options() {
+  return OptionList{
+      {{}, "[folder]", &Options::project, "A configured Ninja build; by default ."},
+      {{"-f", "--file"}, "FILE", &Options::manifest, "Its manifest; by default build.ninja"},
+      {{"--only"}, "PATTERN", &Options::only_sources, "Only these sources, or this target's"},
+      {{"--skip"}, "PATTERN", &Options::skipped_sources, "Not these sources, or this target's"},
+      {{"--launcher"}, "CMD", &Options::launcher, "In place of the build's own ccache or sccache"},
+      {{"--remote"}, "", &Options::remote, "Run the heavy steps on a Remote Execution API service"},
+      {{"--plain"}, "", &Options::plain, "Take no shortcuts"},
+      {{"--all"}, "", &Options::shows_all, "List every compile that keeps its own command"},
+      {.names = {"--regenerate"}, .field = &Options::regenerate, .is_hidden = true}};
+}
+
 OptionList describe_options() {
   return OptionList{
       {{}, "target", &Options::target, "A target's name"}} + arch_selection() +
@@ -163,6 +178,8 @@ std::vector<CommandUsage> command_table() {
       {"", command_generate, "Writes build.ninja for a project of AMDGPU kernels.",
        generate_options(), examples},
       {"init", command_init, "Write a starter project", init_options()},
+      {"adopt", command_adopt, "Take over the HIP compiles of a CMake, Meson or other Ninja build",
+       adopt_options()},
       {"check", command_check, "Report the project's mistakes, and write nothing",
        project_options()},
       {"list", command_list, "List the targets and their outputs", project_options() + json(), "",
