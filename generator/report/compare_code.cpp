@@ -58,7 +58,10 @@ Items metadata_of(std::string_view code_object) {
 Items sections_of(const ElfFile& file) {
   Items items;
   for (const auto& [name, content] : file.sections()) {
-    if (name != fat_binary_section) items[fmt::format("the section '{}'", name)] += content;
+    // A precompiled header leaves the toolchain's `using` declarations out of debug information.
+    const bool is_debug = name.starts_with(".debug_") || name.starts_with(".rela.debug_");
+    if (name != fat_binary_section && !is_debug)
+      items[fmt::format("the section '{}'", name)] += content;
   }
   return items;
 }
