@@ -145,7 +145,7 @@ void write_build(Session& session, const Options& options, LookLog looks) {
   const std::string prefix =
       options.install_prefix.empty() ? "/usr/local" : real_path(options.install_prefix);
   const std::string commands = compile_commands_json(graph, session.toolchain, layout, preferred);
-  const std::string outputs = outputs_json(graph, layout, prefix);
+  const std::string outputs = outputs_json(graph, session.project, layout, prefix);
 
   const std::string text = pending_manifest.get();
 

@@ -148,8 +148,8 @@ Session::Session(const Options& options, const std::function<void(const Diagnost
       description.load_defaults(project_file_at(options.defaults), diagnostics);
     }
     toolchain = found.get();
-    choices = {layout.build_dir, chosen_archs(options, toolchain), options.defines,
-               options.variant};
+    choices = {layout.build_dir, chosen_archs(options, toolchain), options.defines, options.variant,
+               options.regenerate};
     project = resolve_project(description, choices, toolchain, diagnostics);
     toolchain = retry_toolchain(request, std::move(toolchain),
                                 toolchain_flag_sets(project, layout.ninja_dir));

@@ -38,6 +38,22 @@ void append_public(std::string& json, const Target& target, const Layout& layout
   }
 }
 
+// On one line, since the CMake package takes each line that starts an entry for an output.
+void append_installed_files(std::string& json, const Project& project) {
+  nlohmann::ordered_json files;
+  for (const Target& target : project.targets) {
+    for (const InstalledFile& file : target.installed_files) {
+      if (file.install_path.empty()) continue;
+      files.push_back({{"path", relative_path(file.path, project.build_dir)},
+                       {"target", target.name},
+                       {"install", file.install_path}});
+      if (!target.component.empty()) files.back()["component"] = target.component;
+    }
+  }
+  if (files.empty()) return;
+  json += ",\n  \"files\": " + files.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
 }  // namespace
 
 void append_json_string(std::string& json, std::string_view text) {
@@ -51,7 +67,7 @@ void append_json_string(std::string& json, std::string_view text) {
   }
 }
 
-std::string outputs_json(const Graph& graph, const Layout& layout,
+std::string outputs_json(const Graph& graph, const Project& project, const Layout& layout,
                          const std::string& install_prefix) {
   const size_t prefix_size = layout.in_build("").size();
   std::string json = fmt::format("{{\n  \"format\": {}", outputs_format);
@@ -89,12 +105,20 @@ std::string outputs_json(const Graph& graph, const Layout& layout,
     if (is_among(artifact.target->kind, kinds::host | kinds::embed)) {
       append_public(json, *artifact.target, layout);
     }
+    if (!artifact.build_run_path.empty()) {
+      json += ", \"build_rpath\": [";
+      for (const std::string& folder : artifact.build_run_path) {
+        field(json.ends_with('[') ? "" : ", ", folder);
+      }
+      json += ']';
+    }
     if (!output.install_path.empty()) field(", \"install\": ", output.install_path);
     if (!artifact.target->component.empty()) field(", \"component\": ", artifact.target->component);
     json += '}';
   }
-  json += "\n  ]\n}\n";
-  return json;
+  json += "\n  ]";
+  append_installed_files(json, project);
+  return json + "\n}\n";
 }
 
 }  // namespace kgen

@@ -10,8 +10,9 @@
 namespace kgen {
 
 struct Graph;
+struct Project;
 
-std::string outputs_json(const Graph& graph, const Layout& layout,
+std::string outputs_json(const Graph& graph, const Project& project, const Layout& layout,
                          const std::string& install_prefix);
 
 }  // namespace kgen
