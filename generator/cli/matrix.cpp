@@ -66,7 +66,7 @@ std::string in_quotes(std::string_view text) {
 }
 
 // On one line, as a step's output must be.
-std::string as_json(const std::vector<MatrixRow>& rows, bool for_github) {
+std::string rows_as_json(const std::vector<MatrixRow>& rows, bool for_github) {
   Strings objects;
   for (const MatrixRow& row : rows) {
     objects.push_back(fmt::format(
@@ -122,7 +122,7 @@ void command_matrix(const Options& options) {
         fmt::format("{} jobs pass the limit of {} for a {} matrix", rows.size(), most_jobs, format),
         "group them with --shards or --by family");
   }
-  fmt::print("{}", format == "gitlab" ? as_gitlab(rows) : as_json(rows, format == "github"));
+  fmt::print("{}", format == "gitlab" ? as_gitlab(rows) : rows_as_json(rows, format == "github"));
 }
 
 }  // namespace kgen
