@@ -6,7 +6,7 @@ namespace {
 Hash toolchain_key(const Rule& rule, const Toolchain& toolchain) {
   const Recipe& recipe = rule.recipe;
   // The number rises when a step must run again in order to leave what the check now reads.
-  Hash key = hash_of(KGEN_VERSION, 1);
+  Hash key = hash_of(KGEN_VERSION, 2);
   const auto mix = [&](Hash identity) { key = hash_of(to_hex(identity), key); };
   for (const Tool tool : recipe.tools) mix(toolchain.program(tool).identity);
   if (recipe.reads_device_libraries) mix(toolchain.device_libraries.identity);
