@@ -1,6 +1,8 @@
 // One hit of ccache or sccache stands for all the steps of a result.
 #include <fmt/format.h>
 
+#include "generator/build_dir/record.h"
+#include "rules/base/files.h"
 #include "tests/e2e/compiler_cache.h"
 #include "tests/e2e/other_tools.h"
 
@@ -137,7 +139,10 @@ TEST_CASE("misses precompile their headers once there are enough, and follow the
                       cache.option());
   };
   const auto uses_precompiled = [&] {
-    return space.run({"grep", "-rq", "^P.kgen/pch/", "out/.kgen/records"}).ok();
+    const std::string folder = space.path("out/.kgen/records/");
+    return std::ranges::any_of(list_folder(folder), [&](const FolderEntry& entry) {
+      return !Record::parse(read_file(folder + entry.name)).value().precompiled.empty();
+    });
   };
   for (const char* name : {"a", "b", "c", "d"}) write_source(name, "VALUE");
   write_header(1);
