@@ -84,7 +84,9 @@ class UnitPlanner {
     result.recipe = hash_of(Strings{step.arch != nullptr ? step.arch->text : "",
                                     to_hex(release_of(recipe, builder_.toolchain))},
                             result.recipe);
-    if (step.precompiled != nullptr) tree.precompiled_users.push_back(&step);
+    // Debug information shows whether a header was precompiled, so a lookup has no say in that.
+    if (step.precompiled != nullptr && !step.compilation->options.debug)
+      tree.precompiled_users.push_back(&step);
     if (step.compilation != nullptr) {
       tree.label = tree.label.empty() || tree.label == step.label ? step.label : tree.root->label;
     }
