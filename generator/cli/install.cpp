@@ -20,19 +20,23 @@ void command_install(const Options& options) {
   OutputList list = read_outputs_json(build_dir);
 
   Strings components;
-  for (const ListedOutput& output : list.outputs) {
-    if (!output.component.empty()) append_new(components, output.component);
+  for (const auto* entries : {&list.outputs, &list.files}) {
+    for (const ListedOutput& output : *entries) {
+      if (!output.component.empty()) append_new(components, output.component);
+    }
   }
   for (const std::string& component : options.components) {
     if (has(components, component)) continue;
     throw Failure(fmt::format("there is no component '{}'", component),
                   choice_hint(component, components, "the components are"));
   }
-  std::erase_if(list.outputs, [&](const ListedOutput& output) {
+  const auto is_left_out = [&](const ListedOutput& output) {
     return output.install_path.empty() ||
            (!options.components.empty() && !has(options.components, output.component));
-  });
-  if (list.outputs.empty()) {
+  };
+  std::erase_if(list.outputs, is_left_out);
+  std::erase_if(list.files, is_left_out);
+  if (list.outputs.empty() && list.files.empty()) {
     return fmt::print("Nothing to install: no target has an 'install' key.\n");
   }
 
@@ -41,7 +45,7 @@ void command_install(const Options& options) {
   if (!options.no_build) bring_up_to_date(layout, paths);
   const std::string prefix =
       options.install_prefix.empty() ? list.install_prefix : real_path(options.install_prefix);
-  install_outputs(list.outputs, build_dir, environment_variable("DESTDIR") + prefix);
+  install_outputs(list, build_dir, environment_variable("DESTDIR") + prefix);
 }
 
 }  // namespace kgen

@@ -16,7 +16,8 @@ opposites. Paths are relative to the file that holds them. An unknown key is an 
 key that has no effect on its target's kind. Top-level keys that start with `x-` or `.` are ignored,
 and can hold YAML anchors. `kgen schema` prints these keys as a JSON Schema.
 
-[The project file](projects.md) explains the kinds, pipelines and variables.
+[The project file](projects.md) explains the kinds, pipelines and variables, and
+[Libraries](libraries.md) the keys for linking and installing.
 )";
 
 struct KeySection {
@@ -34,6 +35,9 @@ constexpr auto key_sections = std::to_array<KeySection>(
       [](const KeyInfo& key) {
         return (key.places & places::setting) == places::setting || key.places == places::variant;
       }},
+     {"Settings of a whole target",
+      "These are settings too, but cannot stand in a source entry.\n\n",
+      [](const KeyInfo& key) { return key.places == places::target_setting; }},
      {"Targets", "",
       [](const KeyInfo& key) {
         return (key.places & places::target) != 0 && key.kinds != kinds::llvm;
@@ -50,6 +54,8 @@ std::string value_text(const KeyInfo& key) {
   switch (key.shape) {
     case Shape::text:
       return "text";
+    case Shape::text_or_list:
+      return "text or list";
     case Shape::boolean:
       return "switch";
     case Shape::choice:
@@ -66,9 +72,13 @@ std::string value_text(const KeyInfo& key) {
     case Shape::list_map:
     case Shape::matrix:
       return "map of lists";
-    default:
-      return key.choices.empty() ? "map" : "map of " + code_words(key.choices);
+    case Shape::text_map:
+    case Shape::number_map:
+    case Shape::block:
+    case Shape::named_blocks:
+      break;
   }
+  return key.choices.empty() ? "map" : "map of " + code_words(key.choices);
 }
 
 std::string scope_text(const KeyInfo& key) {

@@ -85,7 +85,8 @@ class SchemaWriter {
 
   std::string inner_block(const KeyInfo& key) {
     const std::string map = object(block(key.inner));
-    return key.shorthand.empty() ? map : any_of({scalar, map});
+    if (key.shorthand.empty()) return map;
+    return any_of({key.inner == places::option ? reference("list-of-text") : scalar, map});
   }
 
   // `exact` is what editors offer. A value with a variable is checked once that is filled in.
@@ -135,6 +136,7 @@ class SchemaWriter {
         return words(key, {"true", "false"}, split("true false yes no on off 1 0", " "), "");
       case Shape::choice:
         return choice(key);
+      case Shape::text_or_list:
       case Shape::texts:
       case Shape::paths:
       case Shape::arguments:

@@ -8,12 +8,13 @@
 
 namespace kgen {
 
-void rename_repeated_members(Planner& planner, const Output& archive, Strings& inputs) {
+void rename_repeated_members(Planner& planner, const Output& archive,
+                             std::vector<HostFile>& files) {
   std::set<std::string> names;
-  for (const std::string& input : inputs) names.emplace(file_name_of(input));
+  for (const HostFile& file : files) names.emplace(file_name_of(file.path));
   std::set<std::string> seen;
-  for (std::string& input : inputs) {
-    if (input.ends_with(".a") || seen.emplace(file_name_of(input)).second) continue;
+  for (auto& [input, type] : files) {
+    if (type == FileType::archive || seen.emplace(file_name_of(input)).second) continue;
     std::string name;
     for (int number = 2; name.empty() || !names.insert(name).second; ++number) {
       name = fmt::format("{}.{}.o", stem_of(input), number);

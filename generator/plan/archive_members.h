@@ -5,7 +5,7 @@
 
 namespace kgen {
 
-// Replaces each later input of a name by a copy with a number in its name.
-void rename_repeated_members(Planner& planner, const Output& archive, Strings& inputs);
+// Replaces each later object of a name by a copy with a number in its name.
+void rename_repeated_members(Planner& planner, const Output& archive, std::vector<HostFile>& files);
 
 }  // namespace kgen

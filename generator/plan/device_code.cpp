@@ -7,6 +7,7 @@
 #include "generator/plan/plain_calls.h"
 #include "generator/plan/ready_code.h"
 #include "generator/plan/spirv.h"
+#include "rules/tools/ar.h"
 #include "rules/tools/cc1.h"
 #include "rules/tools/flags.h"
 #include "rules/tools/lld.h"
@@ -149,7 +150,9 @@ class Linker {
       return compile_source(planner_, unit_, source, is_bitcode ? Emit::lto_object : Emit::object,
                             version_);
     }
-    const auto ids = source.path.ends_with(".o") ? prebuilt_ids(planner_, source) : std::nullopt;
+    const auto ids = object_type_of(source.path, FileType::device_object) != FileType::archive
+                         ? prebuilt_ids(planner_, source)
+                         : std::nullopt;
     if (ids && ids->at(0).chip != unit_.arch->id.chip) {
       refuse(source.where,
              fmt::format("this object is for {}, not {}", ids->at(0).chip, unit_.arch->id.chip),

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "generator/project/source_language.h"
 #include "rules/base/paths.h"
 
 namespace kgen {
@@ -16,6 +17,16 @@ bool fits(const Output& output, const Arch* arch) {
 // The dependencies whose outputs a compiled target links, takes in or waits for.
 KindSet usable_by(Kind kind) {
   return info_of(kind).takes | kinds_of(Kind::bitcode) | kinds::generating | kinds::llvm;
+}
+
+// From the build folder. A configured header is included as it will be once it is installed.
+Strings include_folders(const Target& maker, const Output& header) {
+  const std::string_view own = parent_of(header.path);
+  if (maker.kind != Kind::configure) return {std::string(own)};
+  for (std::string_view folder = own; !folder.empty(); folder = parent_of(folder)) {
+    if (file_name_of(folder) == "include") return {std::string(folder)};
+  }
+  return {std::string(own), ""};
 }
 
 class Gatherer {
@@ -100,10 +111,15 @@ class Gatherer {
       const std::string path = join_path(build_dir, output.path);
       const Language language = language_of_file(output.path);
       if (language == Language::data && dependency.named) {
-        add_setting({"include_dirs", std::string(parent_of(path)), dependency.where});
+        for (const std::string& folder : include_folders(other, output)) {
+          add_setting(
+              {"include_dirs", normal_path(join_path(build_dir, folder)), dependency.where});
+        }
       } else if (takes_sources && language <= (repacks ? Language::bundle : Language::object)) {
-        result_.sources.push_back(&planner_.graph.generated_sources.emplace_back(
-            Source{path, language, dependency.where, false, content_.settings}));
+        Source& source = planner_.graph.generated_sources.emplace_back(
+            Source{path, language, dependency.where, false, content_.settings});
+        if (language == Language::assembly) choose_language(source, target_.kind);
+        result_.sources.push_back(&source);
       }
     }
   }

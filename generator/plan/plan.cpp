@@ -8,6 +8,7 @@
 #include "generator/plan/kinds/kinds.h"
 #include "generator/plan/kinds/llvm_toolchain.h"
 #include "generator/plan/remote.h"
+#include "generator/project/pkg_config.h"
 #include "rules/base/failure.h"
 
 namespace kgen {
@@ -109,6 +110,9 @@ Graph plan_build(const Project& project, const Toolchain& toolchain, const Layou
     std::erase_if(planner.graph.steps,
                   [](const Step& step) { return !is_among(step.target->kind, kinds::compiled); });
     return std::move(planner.graph);
+  }
+  if (!project.pkg_config_environment.empty()) {
+    planner.constant_file(pkg_config_environment_file, project.pkg_config_environment);
   }
   plan_join(planner, options.join, options.description_hash);
   planner.shortcuts.add_steps();

@@ -42,6 +42,15 @@ void require_nameable(const PlanOptions& options, const std::string& path, Locat
   }
 }
 
+// Equal for steps that can be shared.
+Hash identity_of(const Step& step) {
+  Hash hash = hash_of(step.also_reads, hash_of(step.inputs, step.rule->hash + step.cuid));
+  if (step.order_only_deps != nullptr) hash = hash_of(*step.order_only_deps, hash);
+  if (step.arch != nullptr) hash = hash_of(step.arch->text, hash);
+  if (!step.pool.empty()) hash = hash_of(step.pool, hash);
+  return hash;
+}
+
 }  // namespace
 
 void refuse(Location where, std::string message, std::string hint) {
@@ -114,10 +123,7 @@ const std::string& Planner::add(Step step) {
   step.target = target_;
   if (!step.output.empty()) return graph.steps.emplace_back(std::move(step)).output;
 
-  Hash hash = hash_of(step.also_reads, hash_of(step.inputs, step.rule->hash + step.cuid));
-  if (step.order_only_deps != nullptr) hash = hash_of(*step.order_only_deps, hash);
-  if (step.arch != nullptr) hash = hash_of(step.arch->text, hash);
-  if (!step.pool.empty()) hash = hash_of(step.pool, hash);
+  const Hash hash = identity_of(step);
   const auto [entry, is_new] = shared_steps_.emplace(hash, graph.steps.size());
   if (!is_new) {
     const std::string& output = step.output = graph.steps[entry->second].output;
@@ -144,6 +150,14 @@ const std::string& Planner::add(Step step) {
   if (!is_host_object) path.append("-").append(id);
   path.append(extension_for(type));
   return graph.steps.emplace_back(std::move(step)).output;
+}
+
+bool Planner::redirect_last_step(const std::string& intermediate, const std::string& output) {
+  if (graph.steps.size() == first_step_ || graph.steps.back().output != intermediate) return false;
+  graph.steps.back().output = output;
+  // Another target must not come to depend on this one's output.
+  shared_steps_.erase(identity_of(graph.steps.back()));
+  return true;
 }
 
 void Planner::add_artifact(const Output& output, std::vector<ArchFile> code_objects) {

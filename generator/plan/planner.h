@@ -74,6 +74,9 @@ class Planner : public GraphBuilder {
   // Adds a step of the present target and returns its output. One without an output gets a path,
   // and is shared with any step that is equal.
   const std::string& add(Step step);
+  // Has the step that was added last write `output` in place of `intermediate`. Returns false if
+  // another step makes that file.
+  bool redirect_last_step(const std::string& intermediate, const std::string& output);
   // A step with the present target's name and pool.
   template <typename Spec>
   Step step(Spec spec, Recipe recipe, Strings inputs, const Arch* arch, std::string output = {}) {

@@ -34,14 +34,14 @@ std::string plan_wrapper(Planner& planner, const Arch* arch, const PlainCall& ho
 }  // namespace
 
 void plan_registration(Planner& planner, const Arch* arch, const std::string& bundle,
-                       const Strings& rdc_objects, Strings& inputs) {
+                       const Strings& rdc_objects, std::vector<HostFile>& inputs) {
   const Target& target = planner.target();
   const PlainCall& host = host_call(planner, *target.content_for(arch)->settings, true);
   if (!host.uses_new_driver()) {
-    return inputs.push_back(plan_stub(planner, arch, host, bundle, rdc_objects));
+    return inputs.push_back({plan_stub(planner, arch, host, bundle, rdc_objects)});
   }
   const std::string wrapper = plan_wrapper(planner, arch, host, bundle);
-  if (target.kind == Kind::executable) return inputs.push_back(wrapper);
+  if (is_among(target.kind, kinds::loaded)) return inputs.push_back({wrapper});
 
   // Nothing refers to the wrapper, so a link would leave it in an archive. And in a program with
   // two such libraries, each wrapper must see only its own entries.
@@ -50,9 +50,9 @@ void plan_registration(Planner& planner, const Arch* arch, const std::string& bu
   const std::string joined =
       planner.add(planner.step(join_host_objects(planner.toolchain), members, arch));
   const std::string suffix = to_hex(hash_of(target.name, hash_of(planner.project.name)));
-  std::erase_if(inputs, [&](const std::string& input) { return has(rdc_objects, input); });
-  inputs.push_back(
-      planner.add(planner.step(rename_offload_entries(planner.toolchain, suffix), {joined}, arch)));
+  std::erase_if(inputs, [&](const HostFile& input) { return has(rdc_objects, input.path); });
+  inputs.push_back({planner.add(
+      planner.step(rename_offload_entries(planner.toolchain, suffix), {joined}, arch))});
 }
 
 }  // namespace kgen

@@ -8,6 +8,6 @@ namespace kgen {
 // Adds that object to `inputs`. `rdc_objects` are those of `inputs` whose device code is in
 // `bundle`.
 void plan_registration(Planner& planner, const Arch* arch, const std::string& bundle,
-                       const Strings& rdc_objects, Strings& inputs);
+                       const Strings& rdc_objects, std::vector<HostFile>& inputs);
 
 }  // namespace kgen

@@ -3,6 +3,7 @@
 
 #include "generator/project/scalars.h"
 #include "generator/project/scope.h"
+#include "generator/project/typed_lists.h"
 
 namespace kgen {
 namespace {
@@ -57,6 +58,10 @@ std::optional<bool> value_holds(Scope& scope, const Value& condition) {
       check_among(condition, values, diagnostics);
     }
     return false;
+  }
+  if (project.list_options.contains(name) && !condition.text.empty()) {
+    option_value(*resolution.options.at(name), condition.text, condition.where, diagnostics);
+    return has(project.list_options.at(name), condition.text);
   }
   if (project.options.contains(name)) {
     return project.options.at(name) ==
@@ -118,20 +123,31 @@ std::optional<bool> Scope::holds(const Block& when) {
   return true;
 }
 
+bool is_list_option(const Block& option) {
+  const Value* initial = option.values.find("default");
+  return initial != nullptr && initial->name == list_option_mark;
+}
+
 std::string option_value(const Block& option, const std::string& text, Location where,
                          Diagnostics& diagnostics) {
   const std::string initial = option.values.text("default");
   const Strings choices = option.values.texts("choices");
-  const std::string message = fmt::format("option '{}' cannot be '{}'", option.name, text);
-  if (choices.empty() && parse_boolean(initial) && !parse_integer(initial)) {
+  const auto refuse = [&](const std::string& value, const std::string& hint) {
+    diagnostics.error(where, fmt::format("option '{}' cannot be '{}'", option.name, value), hint);
+  };
+  const bool is_list = is_list_option(option);
+  if (!is_list && choices.empty() && parse_boolean(initial) && !parse_integer(initial)) {
     const std::optional<bool> on = parse_boolean(text);
-    if (!on) diagnostics.error(where, message, "it is a switch: write true or false");
+    if (!on) refuse(text, "it is a switch: write true or false");
     return on == true ? "true" : "false";
   }
-  if (!choices.empty() && !has(choices, text)) {
-    diagnostics.error(where, message, choice_hint(text, choices, "choose from"));
+  const Strings items = is_list ? option_items(text) : Strings{text};
+  for (const std::string& item : items) {
+    if (!choices.empty() && !has(choices, item)) {
+      refuse(item, choice_hint(item, choices, "choose from"));
+    }
   }
-  return text;
+  return join(items, ";");
 }
 
 }  // namespace kgen

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <unordered_map>
-
 #include "generator/deps/globs.h"
+#include "generator/project/listed_paths.h"
+#include "generator/project/source_language.h"
+#include "generator/project/source_list.h"
 #include "rules/base/files.h"
 #include "rules/base/paths.h"
 #include "rules/tools/flags.h"
@@ -15,7 +16,8 @@ namespace {
 // These are resolved elsewhere, or hold no setting.
 bool is_structural(Key key) {
   return key == "if" || key == "unless" || key == "matrix" || key == "archs" || key == "output" ||
-         key == "path" || key == "features" || key == "only_archs" || key == "skip_archs";
+         key == "path" || key == "features" || key == "only_archs" || key == "skip_archs" ||
+         key == "skip_sources";
 }
 
 bool uses_stem(const Value& value) {
@@ -34,7 +36,18 @@ class ContentBuilder {
     if (!kept_) return nullptr;
 
     content_->settings = settings_with(nullptr);
-    for (const Block* entry : entries_) add_sources(*entry);
+    export_packages();
+    for (const Value* written : skipped_) {
+      for (const Value& path : scope_.expand_items(*written)) {
+        append(content_->skipped_paths, paths_to_skip(path, scope_.resolution));
+      }
+    }
+    sort_unique(content_->skipped_paths);
+    SourceList list;
+    for (const SourceEntry& entry : entries_) match_files(entry, list);
+    for (SourceMatch& match : list.matches()) {
+      if (match.is_wanted()) add_source(match);
+    }
     return content_;
   }
 
@@ -46,11 +59,12 @@ class ContentBuilder {
     const bool has_archs = !is_general || is_among(kind_, kinds::compiled);
     if (has_archs && !passes_filters(block)) kept_ = false;
     for (const Value& value : block.values.items) {
+      if (value.key == "skip_sources") skipped_.push_back(&value);
       if (is_structural(value.key)) continue;
       if (!is_general || is_among(kind_, value.key->kinds)) settings.push_back(&value);
     }
     for (const Block& child : block.children) {
-      if (child.key == "sources") entries_.push_back(&child);
+      if (child.key == "sources") entries_.push_back({&child});
       if (child.key == "public") export_values(child);
     }
     for (const Block& when : block.each("when")) {
@@ -58,7 +72,9 @@ class ContentBuilder {
       if (holds == true) gather(when, settings, is_general);
       if (holds) continue;
       // Whatever some architecture compiles or waits for, the host pass does too.
-      for (const Block& entry : when.each("sources")) entries_.push_back(&entry);
+      for (const Block& entry : when.each("sources")) {
+        entries_.push_back({.block = &entry, .is_undecided = true});
+      }
       for (const Value& dependency : when.values.each("deps")) settings.push_back(&dependency);
     }
   }
@@ -78,15 +94,15 @@ class ContentBuilder {
     for (const Value& written : block.values.items) {
       if (written.key != "only_archs" && written.key != "skip_archs") continue;
       scope_.consulted_arch = true;
-      const std::optional<Value> pattern = scope_.expand(written);
-      if (!pattern) continue;
-      if (scope_.arch == nullptr) {
-        table.check_pattern(*pattern);
-        continue;
-      }
-      has_only = has_only || written.key == "only_archs";
-      if (table.matches(*pattern, *scope_.arch)) {
-        (written.key == "only_archs" ? wanted : skipped) = true;
+      for (const Value& pattern : scope_.expand_items(written)) {
+        if (scope_.arch == nullptr) {
+          table.check_pattern(pattern);
+          continue;
+        }
+        has_only = has_only || written.key == "only_archs";
+        if (table.matches(pattern, *scope_.arch)) {
+          (written.key == "only_archs" ? wanted : skipped) = true;
+        }
       }
     }
     return (wanted || !has_only) && !skipped;
@@ -108,25 +124,63 @@ class ContentBuilder {
   }
 
   void add(const Value& written, Values& values) {
-    std::optional<Value> value = scope_.expand(written);
-    if (!value) return;
-    if (value->key->shape == Shape::arguments && value->key != "run") anchor_path(*value, values);
-    if (value->key != "inputs") return values.items.push_back(std::move(*value));
-    for (std::string& file : files_of(*value)) {
-      values.items.push_back({value->key, std::move(file), value->where, value->place});
+    if (written.key == "rpath") start_run_path(written, values);
+    for (Value& value : scope_.expand_items(written)) {
+      if (value.key->shape == Shape::arguments && value.key != "run") anchor_path(value, values);
+      if (value.key == "pkg_config") add_package(value, values);
+      if (value.key != "inputs") {
+        values.items.push_back(std::move(value));
+        continue;
+      }
+      for (std::string& file : files_at(value, scope_.resolution)) {
+        values.items.push_back({value.key, std::move(file), value.where, value.place});
+      }
     }
   }
 
-  std::shared_ptr<const Values> settings_with(const Block* entry) {
+  // `[]` drops the folders so far. An item without text says that the key is set, even to a list
+  // option that is empty.
+  static void start_run_path(const Value& written, Values& values) {
+    if (written.text.empty()) {
+      std::erase_if(values.items, [](const Value& value) { return value.key == "rpath"; });
+    }
+    values.items.push_back({written.key, "", written.where, written.place});
+  }
+
+  void add_package(const Value& request, Values& values) {
+    const Package& package = scope_.resolution.pkg_config.find(request.text);
+    if (!scope_.missing.problem) scope_.missing = {package.problem, request.where};
+    for (Value value : package.settings) {
+      if (!is_among(kind_, value.key->kinds)) continue;
+      if (value.text.starts_with('/')) note_outer_path(scope_.resolution.project, value.text, true);
+      value.where = request.where;
+      value.place = request.place;
+      values.items.push_back(std::move(value));
+    }
+  }
+
+  // A dependent includes the target's headers, and so the packages'.
+  void export_packages() {
+    for (const Value& request : content_->settings->each("pkg_config")) {
+      Values values;
+      add_package(request, values);
+      std::ranges::copy_if(
+          values.items, std::back_inserter(content_->exported.items),
+          [](const Value& value) { return (value.key->places & places::exported) != 0; });
+    }
+  }
+
+  std::shared_ptr<const Values> settings_with(const SourceMatch* match) {
     auto values = std::make_shared<Values>();
     const auto take = [&](const Value& value) {
       const bool is_for_sources = uses_stem(value) && is_among(kind_, kinds::compiled);
-      varies_by_source_ = varies_by_source_ || (is_for_sources && entry == nullptr);
-      if (!is_for_sources || entry != nullptr) add(value, *values);
+      varies_by_source_ = varies_by_source_ || (is_for_sources && match == nullptr);
+      if (!is_for_sources || match != nullptr) add(value, *values);
     };
     for (const Value* value : before_entry_) take(*value);
-    if (entry != nullptr) {
-      for (const Value& value : entry->values.items) {
+    for (const SourceEntry& entry :
+         match != nullptr ? match->entries : std::vector<SourceEntry>()) {
+      for (const Value& value : entry.block->values.items) {
         if (!is_structural(value.key)) take(value);
       }
     }
@@ -134,80 +188,43 @@ class ContentBuilder {
     return values;
   }
 
-  Strings files_of(const Value& path) {
-    Project& project = scope_.resolution.project;
-    if (!is_glob(path.text)) return {path.text};
-    if (is_inside(path.text, project.build_dir) &&
-        !is_inside(project.source_dir, project.build_dir)) {
-      diagnostics().error(path.where, "a glob cannot see files that the build has yet to make",
-                          "name the target that makes them under 'deps'");
-      return {};
-    }
-    Strings files = expand_glob(path.text, project.build_dir);
-    if (files.empty()) {
-      diagnostics().error(
-          path.where,
-          fmt::format("no file matches '{}'", relative_path(path.text, project.source_dir)),
-          "a path is relative to the file that holds it");
-    }
-    return files;
-  }
-
-  void add_sources(const Block& entry) {
-    if (entry.values.find("path") == nullptr) {
-      return diagnostics().error(entry.where, "this source entry has no 'path'",
+  void match_files(SourceEntry entry, SourceList& list) {
+    const Block& block = *entry.block;
+    if (block.values.find("path") == nullptr) {
+      return diagnostics().error(block.where, "this source entry has no 'path'",
                                  "add 'path: FILE'");
     }
-    const bool is_wanted = passes_filters(entry);
-    const bool has_settings =
-        varies_by_source_ || std::ranges::any_of(entry.values.items, [](const Value& value) {
-          return !is_structural(value.key);
-        });
-    for (const Value& written : entry.values.each("path")) {
-      const std::optional<Value> path = scope_.expand(written);
-      // A filter may drop an architecture because its file does not exist.
-      if (!path || (!is_wanted && is_glob(path->text) && contains(written.text, "$("))) continue;
-      for (std::string& file : files_of(*path)) {
-        Source source{
-            .path = std::move(file), .where = path->where, .settings = content_->settings};
-        source.from_glob = source.path != path->text;
-        scope_.resolution.spend(sizeof source + source.path.size(), source.where);
-        if (has_settings && is_wanted) {
-          scope_.source = source.path;
-          source.settings = settings_with(&entry);
-          scope_.source.clear();
+    entry.is_wanted = passes_filters(block);
+    for (const Value& written : block.values.each("path")) {
+      for (const Value& path : scope_.expand_items(written)) {
+        // A filter may drop an architecture because its file does not exist.
+        if (!entry.is_wanted && is_glob(path.text) && contains(written.text, "$(")) continue;
+        Strings files = files_at(path, scope_.resolution);
+        if (kind_ == Kind::files) files = with_folders_opened(files, scope_.resolution.project);
+        for (std::string& file : files) {
+          scope_.resolution.spend(sizeof(Source) + file.size(), path.where);
+          const bool from_glob = file != path.text;
+          if (!content_->skips(file)) list.add({std::move(file), path.where, from_glob, {entry}});
         }
-        source.language = language_for(source);
-        admit(std::move(source), is_wanted, entry.values.items.size() > 1);
       }
     }
   }
 
-  Language language_for(const Source& source) const {
-    if (kind_ == Kind::embed) return Language::data;
-    const Language by_extension = language_of_file(source.path);
-    const Value* chosen = source.settings->find("language");
-    // A target's `language` is for its text files.
-    const bool is_binary = !is_compiled(by_extension) && by_extension != Language::data;
-    const bool is_bitcode = extension_of(source.path) == ".bc";
-    if (chosen == nullptr || ((is_binary || is_bitcode) && chosen->place != places::source)) {
-      return by_extension;
+  void add_source(const SourceMatch& match) {
+    Source source{.path = match.path,
+                  .where = match.where,
+                  .from_glob = match.from_glob,
+                  .settings = content_->settings};
+    const auto has_settings = [](const SourceEntry& entry) {
+      return !std::ranges::all_of(entry.block->values.items, is_structural, &Value::key);
+    };
+    if (varies_by_source_ || std::ranges::any_of(match.entries, has_settings)) {
+      scope_.source = source.path;
+      source.settings = settings_with(&match);
+      scope_.source.clear();
     }
-    return language_named(chosen->text);
-  }
-
-  // Of the entries that match one file, the most specific wins: one with settings over a bare one,
-  // and a name over a glob. Two names that both have settings are two compiles.
-  void admit(Source source, bool is_wanted, bool is_detailed) {
-    constexpr int detailed_name = 3;
-    const int rank = (is_detailed ? 2 : 0) + (source.from_glob ? 0 : 1);
-    const auto [seen, is_new] = ranks_.emplace(source.path, rank);
-    const auto is_same = [&](const Source& other) { return other.path == source.path; };
-    if (!is_new && rank < seen->second) return;
-    if (!is_new && rank > seen->second) std::erase_if(content_->sources, is_same);
-    if (!is_new && rank != detailed_name && std::ranges::any_of(content_->sources, is_same)) return;
-    seen->second = rank;
-    if (is_wanted) content_->sources.push_back(std::move(source));
+    choose_language(source, kind_);
+    content_->sources.push_back(std::move(source));
   }
 
   Scope& scope_;
@@ -215,8 +232,8 @@ class ContentBuilder {
   std::shared_ptr<Content> content_ = std::make_shared<Content>();
   std::vector<const Value*> before_entry_;
   std::vector<const Value*> after_entry_;
-  std::vector<const Block*> entries_;
-  std::unordered_map<std::string, int> ranks_;
+  std::vector<SourceEntry> entries_;
+  std::vector<const Value*> skipped_;
   bool kept_ = true;
   bool varies_by_source_ = false;
 };

@@ -8,7 +8,9 @@
 #include "generator/project/bounds.h"
 #include "generator/project/files_in_use.h"
 #include "generator/project/scalars.h"
+#include "rules/base/files.h"
 #include "rules/base/paths.h"
+#include "rules/tools/host_link.h"
 
 namespace kgen {
 namespace {
@@ -24,6 +26,11 @@ void depend(Content& content, const Dependency& dependency) {
       content.deps.end()) {
     content.deps.push_back(dependency);
   }
+}
+
+bool is_link(const std::string& path) {
+  const std::optional<FileStatus> status = own_status_of(path);
+  return status && !status->is_regular && !status->is_folder;
 }
 
 class Linker {
@@ -83,15 +90,40 @@ class Linker {
       for (const Value& folder : settings.each("include_dirs")) files_.check_folder(folder);
     };
     link_settings(*content.settings);
+    link_libraries(content);
     for (const Source& source : content.sources) {
       // A source that only an unselected architecture uses may be made for that one alone.
-      if (is_inside(source.path, project_.build_dir) && !target.uses(source)) continue;
+      if (is_inside(source.path, project_.build_dir) && !target.slices.empty() &&
+          !target.uses(source)) {
+        continue;
+      }
+      // A link is installed as it is, wherever it leads.
+      if (target.kind == Kind::files && is_link(source.path) &&
+          files_.maker_of(source.path) == nullptr)
+        continue;
       link(source.path, source.where);
       if (source.settings != content.settings) link_settings(*source.settings);
     }
     for (const Value& argument : content.settings->each("run")) {
       const Target* maker = files_.maker_of(argument.text);
       if (maker != nullptr && maker != &target) depend(content, {maker, argument.where, false});
+    }
+  }
+
+  // A library that the build makes is waited for. Planning reports one that is missing.
+  void link_libraries(Content& content) {
+    for (const Value& folder : content.settings->each("lib_dirs")) files_.check_folder(folder);
+    for (const Value& library : content.settings->each("libs")) {
+      Strings paths{library.text};
+      for (const Value& folder : content.settings->each("lib_dirs")) {
+        for (const std::string& name : library_file_names(library.text)) {
+          paths.push_back(join_path(folder.text, name));
+        }
+      }
+      for (const std::string& path : paths) {
+        if (const Target* maker = files_.maker_of(path))
+          depend(content, {maker, library.where, false});
+      }
     }
   }
 

@@ -127,10 +127,12 @@ void FilesInUse::check_folder(const Value& folder) {
   const std::string marked = folder.text + "/";
   if (is_inside(folder.text, project_.build_dir) || checked_.contains(marked)) return;
   if (is_folder(folder.text)) return void(checked_.insert(marked));
-  diagnostics_.add({.severity = Severity::warning,
-                    .where = folder.where,
-                    .message = fmt::format("the include folder '{}' does not exist", folder.text),
-                    .hint = missing_file_hint(folder.text)});
+  diagnostics_.add(
+      {.severity = Severity::warning,
+       .where = folder.where,
+       .message = fmt::format("the {} folder '{}' does not exist",
+                              folder.key == "lib_dirs" ? "library" : "include", folder.text),
+       .hint = missing_file_hint(folder.text)});
 }
 
 std::vector<Dependency> FilesInUse::header_makers(const Content& content) const {

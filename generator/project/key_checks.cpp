@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "generator/project/library_checks.h"
 #include "generator/project/scalars.h"
 #include "rules/base/paths.h"
 #include "rules/tools/flags.h"
@@ -65,14 +66,25 @@ void check_settings(const Values& settings, const Project& project, Diagnostics&
   }
 }
 
+void check_host_assembly(const Values& settings, const Target& target, Diagnostics& diagnostics) {
+  for (const Value& language : settings.each("language")) {
+    if (language.text != "host_asm" || !is_specific(language) || is_among(target.kind, kinds::host))
+      continue;
+    diagnostics.error(language.where,
+                      fmt::format("a target of kind {} has no host code", kind_name(target.kind)),
+                      "write 'asm' for the GPU, or move the source to a library or a program");
+  }
+}
+
 void check_source(const Source& source, const Target& target, const Content& content,
                   Diagnostics& diagnostics) {
-  if (source.language == Language::data && target.kind != Kind::embed) {
+  if (source.language == Language::data && is_among(target.kind, kinds::compiled)) {
     diagnostics.error(source.where,
                       fmt::format("cannot tell the language of '{}'", file_name_of(source.path)),
                       "set 'language'; headers need no entry, as the compiler reports them");
   }
   if (source.settings == content.settings) return;
+  check_host_assembly(*source.settings, target, diagnostics);
   const bool links_alone =
       target.settings().is_on("per_source") || target.common->sources.size() == 1;
   for (const Value& value : source.settings->items) {
@@ -117,6 +129,8 @@ void check_content(const Target& target, const Content& content, const Project& 
                    Diagnostics& diagnostics) {
   check_settings(*content.settings, project, diagnostics);
   check_standards(target, content, diagnostics);
+  check_host_assembly(*content.settings, target, diagnostics);
+  check_library_keys(target, content, diagnostics);
   for (const Source& source : content.sources) {
     if (source.settings != content.settings) check_settings(*source.settings, project, diagnostics);
     check_source(source, target, content, diagnostics);
@@ -132,9 +146,10 @@ void check_content(const Target& target, const Content& content, const Project& 
 // The host pass and a table see only what holds for every architecture.
 void check_spanning_keys(const Values& for_arch, const Values& common, Diagnostics& diagnostics) {
   for (const Value& value : for_arch.items) {
-    const bool spans = value.key == "host_flags" || value.key == "host_link_flags" ||
-                       value.key == "symbol" || value.key == "namespace";
-    if (!spans || has_origin(common, value)) continue;
+    constexpr auto spanning =
+        std::to_array<Key>({"host_flags", "host_link_flags", "libs", "lib_dirs", "rpath", "version",
+                            "soversion", "symbol", "namespace"});
+    if (std::ranges::count(spanning, value.key) == 0 || has_origin(common, value)) continue;
     diagnostics.error(value.where,
                       fmt::format("'{}' depends on the architecture, but the output holds them all",
                                   value.key->name),
@@ -182,11 +197,12 @@ void check_written_target(const Block& target, Kind kind, Diagnostics& diagnosti
   if (is_among(kind, kinds::compiled | kinds::embed)) {
     require(has_anywhere(target, "sources") || has_anywhere(target, "deps"), "'sources' or 'deps'");
   }
-  const Value* per_source = target.values.find("per_source");
-  if (per_source != nullptr && per_source->text == "true" && has_anywhere(target, "deps") &&
-      !has_anywhere(target, "sources")) {
-    diagnostics.error(per_source->where, "'per_source' makes nothing without 'sources'",
-                      "list them, a generated one as $(build_dir)/FILE; or remove this key");
+  if (is_among(kind, kinds::configure | kinds::files)) {
+    require(has_anywhere(target, "sources"), "'sources'");
+  }
+  if (kind == Kind::files) {
+    require(has_anywhere(target, "install") || has_anywhere(target, "public"),
+            "'install' or 'public'");
   }
   if (kind == Kind::command) {
     require(has_anywhere(target, "run"), "'run'");
@@ -206,6 +222,19 @@ void check_general_block(const Block& block, Diagnostics& diagnostics) {
 }
 
 void check_resolved_target(const Target& target, const Project& project, Diagnostics& diagnostics) {
+  const Block& block = *target.block;
+  if (target.settings().is_on("per_source") && has_anywhere(block, "deps") &&
+      !has_anywhere(block, "sources")) {
+    diagnostics.error(target.settings().find("per_source")->where,
+                      "'per_source' makes nothing without 'sources'",
+                      "list them, a generated one as $(build_dir)/FILE; or remove this key");
+  }
+  const Value* skip = block.values.find("skip_sources");
+  if (skip != nullptr && target.common->sources.empty() && !has_anywhere(block, "deps") &&
+      !has_anywhere(block, "when") && !diagnostics.has_errors()) {
+    diagnostics.error(skip->where, fmt::format("this leaves '{}' no source", target.name),
+                      "leave fewer out, or remove the target");
+  }
   check_content(target, *target.common, project, diagnostics);
   for (const Slice& slice : target.slices) {
     if (slice.content == target.common) continue;

@@ -26,11 +26,14 @@ inline constexpr Places install = 1U << 8U;
 inline constexpr Places option = 1U << 9U;
 inline constexpr Places file = root | import;
 inline constexpr Places content = target | when;
-inline constexpr Places setting = content | source | defaults | variant;
+inline constexpr Places target_setting = content | defaults | variant;
+inline constexpr Places setting = target_setting | source;
 }  // namespace places
 
 enum class Shape : std::uint8_t {
   text,
+  // The two differ, as an option's default.
+  text_or_list,
   boolean,
   choice,
   texts,
@@ -79,23 +82,29 @@ inline constexpr auto key_table = std::to_array<KeyInfo>({
   {"imports", Shape::paths, places::file, kinds::any, "Files, or folders with a kgen.yaml, that hold more targets."},
   {"targets", Shape::named_blocks, places::file, kinds::any, "What to build, by name.", "", places::target},
 
-  {"default", Shape::text, places::option, kinds::any, "The value without `-D`. `true` or `false` makes the option a switch."},
+  {"default", Shape::text_or_list, places::option, kinds::any, "The value without `-D`. `true` or `false` makes the option a switch, and a list makes it a list."},
   {"choices", Shape::texts, places::option, kinds::any, "The only values that the option takes."},
 
   {"kind", Shape::choice, places::target, kinds::any, "What the target makes.", kind_choices},
-  {"sources", Shape::block_list, places::content, kinds::compiled | kinds::embed, "Paths, globs (`*`, `?`, `[...]`, `**`), or maps of a `path` and settings.", "", places::source, "path"},
+  {"sources", Shape::block_list, places::content, kinds::with_sources, "Paths, globs (`*`, `?`, `[...]`, `**`), or maps of a `path` and settings.", "", places::source, "path"},
+  {"skip_sources", Shape::paths, places::content, kinds::with_sources, "Files, folders or globs to leave out of the sources."},
   {"deps", Shape::texts, places::content, kinds::any, "Targets whose bitcode, objects, generated files and `public` settings this one uses. A `*` pattern names several."},
   {"after", Shape::texts, places::content | places::defaults, kinds::compiled, "Files or goals of a parent Ninja, as it spells them, that must be built before a source is compiled. A source may then be one that the parent generates."},
-  {"public", Shape::block, places::content, kinds::compiled | kinds::embed | kinds::command, "Settings for this target and all that depend on it.", "", places::exported},
+  {"public", Shape::block, places::content, kinds::any & ~kinds::llvm, "Settings for this target and all that depend on it.", "", places::exported},
   {"when", Shape::block_list, places::target | places::defaults | places::variant, kinds::any, "Blocks that apply under a condition.", "", places::when},
   {"matrix", Shape::matrix, places::target, kinds::any, "Axes and their values: one target for each combination, less those listed under `exclude`."},
-  {"output", Shape::text, places::target, kinds::compiled | kinds::embed | kinds::llvm, "The output's path under the build folder."},
+  {"output", Shape::text, places::target, kinds::any & ~kinds::command & ~kinds::files, "The output's path under the build folder."},
   {"pipeline", Shape::choice, places::target, kinds::compiled, "How device code is compiled and linked.", "direct lto merged"},
   {"rdc", Shape::boolean, places::target, kinds::compiled, "Link device code across sources."},
+  {"device_link", Shape::boolean, places::target, kinds_of(Kind::host_object, Kind::static_library), "With `rdc`, `false` writes standard `-fgpu-rdc` objects, whose device code the consumer links."},
+  {"version", Shape::text, places::target, kinds_of(Kind::shared_library), "Ends the name of the real file, as in `libdemo.so.1.2.0`."},
+  {"soversion", Shape::text, places::target, kinds_of(Kind::shared_library), "Ends the soname, as in `libdemo.so.1`; by default the first number of `version`."},
+  {"values", Shape::text_map, places::content, kinds::configure, "What `@NAME@` and `#cmakedefine NAME` stand for in the template, beside the options."},
+  {"base_dir", Shape::paths, places::target, kinds::files, "The folder from which the installed files keep their paths; by default that of the project file."},
   {"minimize", Shape::boolean, places::target, kinds_of(Kind::code_object, Kind::bundle), "Keep every kernel, export only their descriptors, and strip the rest."},
   {"section", Shape::text, places::target, kinds_of(Kind::code_object), "Write this section's bytes in place of the ELF file."},
   {"compress", Shape::boolean, places::target, kinds::bundled, "Compress the bundle."},
-  {"per_arch", Shape::boolean, places::target, kinds::any & ~kinds::llvm, "One output, or one run of a command, for each architecture."},
+  {"per_arch", Shape::boolean, places::target, kinds::any & ~kinds::archless, "One output, or one run of a command, for each architecture."},
   {"per_source", Shape::boolean, places::target, kinds::compiled, "One output for each source."},
   {"install", Shape::block, places::target, kinds::any & ~kinds::llvm, "Where `ninja install` copies the outputs: a folder, or `{dir, component}`.", "", places::install, "dir"},
   {"optional", Shape::boolean, places::target, kinds::any, "Skip the target with a warning when a tool that it needs is missing."},
@@ -117,7 +126,6 @@ inline constexpr auto key_table = std::to_array<KeyInfo>({
   {"all_tools", Shape::boolean, places::content, kinds::llvm, "Build and install every tool."},
   {"shared", Shape::boolean, places::content, kinds::llvm, "Link the tools against one libLLVM."},
   {"vendor", Shape::text, places::content, kinds::llvm, "The vendor that `--version` prints."},
-  {"rpath", Shape::texts, places::content, kinds::llvm, "Run paths after the installation's own; `$ORIGIN` keeps them relocatable."},
   {"tests", Shape::boolean, places::content, kinds::llvm, "Configure LLVM's test suites, which need all tools."},
   {"sanitizer", Shape::text, places::content, kinds::llvm, "Instrument LLVM itself, as LLVM_USE_SANITIZER spells it."},
   {"dwarf", Shape::choice, places::content, kinds::llvm, "The version of debug information; 4 with a sanitizer.", "2 3 4 5"},
@@ -129,7 +137,7 @@ inline constexpr auto key_table = std::to_array<KeyInfo>({
   {"dir", Shape::text, places::install, kinds::any, "A folder under the install prefix."},
   {"component", Shape::text, places::install, kinds::any, "A name for `kgen install --component`."},
 
-  {"language", Shape::choice, places::setting, kinds::compiled, "By default from the extension. C and C++ are freestanding device code, except in host kinds.", "hip opencl c c++ asm ir"},
+  {"language", Shape::choice, places::setting, kinds::compiled, "By default from the extension. C and C++ are freestanding device code, except in host kinds. There, assembly must be marked: `asm` is for the GPU, and `host_asm` for the host.", "hip opencl c c++ asm host_asm ir"},
   {"std", Shape::texts, places::setting, kinds::compiled, "A standard such as `c++20`, `c23` or `CL2.0`. It reaches the sources of its own language, so a list can give one for each."},
   {"optimize", Shape::choice, places::setting, kinds::compiled, "The optimisation level of every step; by default 3.", "0 1 2 3 s z"},
   {"debug", Shape::boolean, places::setting, kinds::compiled, "Write debug information."},
@@ -140,14 +148,18 @@ inline constexpr auto key_table = std::to_array<KeyInfo>({
   {"host_flags", Shape::arguments, places::setting, kinds::host, "Arguments for host compiles."},
   {"llvm_opt_flags", Shape::arguments, places::setting, kinds::compiled, "Arguments for `opt`, under `pipeline: merged`."},
   {"device_link_flags", Shape::arguments, places::setting, kinds::linked, "Arguments for lld; `-Wl,` is unwrapped."},
-  {"host_link_flags", Shape::arguments, places::setting, kinds::host, "Arguments for the link of an executable. A library passes its own on."},
+  {"host_link_flags", Shape::arguments, places::setting, kinds::host, "Arguments for the link of an executable or a shared library. A static library or host object passes its own on."},
+  {"libs", Shape::texts, places::target_setting, kinds::host, "Outside libraries to link: a name as after `-l`, or a path. They pass to dependents."},
+  {"lib_dirs", Shape::paths, places::target_setting, kinds::host, "Folders to search for `libs`, before the SDK's and the system's. They pass to dependents."},
+  {"pkg_config", Shape::texts, places::target_setting, kinds::compiled, "Packages whose headers and libraries pkg-config finds, such as `zlib >= 1.2`. They pass to dependents."},
+  {"rpath", Shape::texts, places::target_setting, kinds::loaded | kinds::llvm, "The run path of the installed file; `$ORIGIN` is its folder, and `[]` means none. By default it leads to the libraries that the file links. An llvm_toolchain adds these to its own."},
   {"code_object_version", Shape::choice, places::setting, kinds::compiled, "By default the compiler's own, lowered to what the device libraries support, and 6 for generic targets. `none` is for bitcode libraries.", "4 5 6 none"},
   {"device_libs", Shape::boolean, places::setting, kinds::compiled, "Link the ROCm device libraries; by default for HIP and OpenCL."},
-  {"only_archs", Shape::archs, places::setting, kinds::any & ~kinds::llvm, "Keep the architectures that match an ID, family or `*` pattern. Each level narrows the one above."},
-  {"skip_archs", Shape::archs, places::setting, kinds::any & ~kinds::llvm, "Drop the architectures that match."},
+  {"only_archs", Shape::archs, places::setting, kinds::any & ~kinds::archless, "Keep the architectures that match an ID, family or `*` pattern. Each level narrows the one above."},
+  {"skip_archs", Shape::archs, places::setting, kinds::any & ~kinds::archless, "Drop the architectures that match."},
   {"features", Shape::archs, places::variant, kinds::any, "Target features, such as `xnack+`, for the chips that have them."},
-  {"inputs", Shape::paths, places::setting, kinds::any, "More files or globs whose change reruns the steps."},
-  {"pool", Shape::text, places::setting, kinds::any, "The pool that the steps run in."},
+  {"inputs", Shape::paths, places::setting, kinds::any & ~kinds::files & ~kinds::configure, "More files or globs whose change reruns the steps."},
+  {"pool", Shape::text, places::setting, kinds::any & ~kinds::files, "The pool that the steps run in."},
   {"limits", Shape::number_map, places::setting, kinds::linked, "Ceilings for every kernel; `lds` and `scratch` are in bytes.", "vgprs sgprs spills lds scratch"},
 });
 // clang-format on

@@ -49,6 +49,13 @@ inline constexpr unsigned host = 1U << 3U;
 inline constexpr unsigned per_arch = 1U << 4U;
 // Its outputs may be the sources and headers of its dependents.
 inline constexpr unsigned generates = 1U << 5U;
+// The host's linker makes it, for the loader.
+inline constexpr unsigned loaded = 1U << 6U;
+// It is the same for all architectures.
+inline constexpr unsigned archless = 1U << 7U;
+
+inline constexpr KindSet libraries =
+    kinds_of(Kind::host_object, Kind::static_library, Kind::shared_library);
 
 inline constexpr std::array table{
 #define KIND(name, ...) KindInfo{#name, __VA_ARGS__},
@@ -79,9 +86,15 @@ inline constexpr KindSet bundled = kind_traits::kinds_with(kind_traits::bundled)
 inline constexpr KindSet host = kind_traits::kinds_with(kind_traits::host);
 inline constexpr KindSet per_arch = kind_traits::kinds_with(kind_traits::per_arch);
 inline constexpr KindSet generating = kind_traits::kinds_with(kind_traits::generates);
+inline constexpr KindSet loaded = kind_traits::kinds_with(kind_traits::loaded);
+inline constexpr KindSet archless = kind_traits::kinds_with(kind_traits::archless);
+inline constexpr KindSet libraries = kind_traits::libraries;
+inline constexpr KindSet configure = kinds_of(Kind::configure);
+inline constexpr KindSet files = kinds_of(Kind::files);
 inline constexpr KindSet embed = kinds_of(Kind::embed);
 inline constexpr KindSet command = kinds_of(Kind::command);
 inline constexpr KindSet llvm = kinds_of(Kind::llvm_toolchain);
+inline constexpr KindSet with_sources = compiled | embed | configure | files;
 inline constexpr KindSet any = (1U << kind_count) - 1;
 }  // namespace kinds
 

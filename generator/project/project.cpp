@@ -16,8 +16,11 @@ const Source* Content::find(const Source& source) const {
 }
 
 bool Content::skips(const std::string& path) const {
-  return std::ranges::any_of(skipped_paths,
-                             [&](const std::string& skipped) { return is_inside(path, skipped); });
+  if (skipped_paths.empty()) return false;
+  for (std::string_view part = path; part.size() > 1; part = parent_of(part)) {
+    if (std::binary_search(skipped_paths.begin(), skipped_paths.end(), part)) return true;
+  }
+  return false;
 }
 
 const Content* Target::content_for(const Arch* arch) const {

@@ -49,7 +49,7 @@ struct Content {
   Values exported;
   std::vector<Source> sources;
   std::vector<Dependency> deps;
-  // The files and folders that `skip_sources` names.
+  // The files and folders that `skip_sources` names, sorted.
   Strings skipped_paths;
 
   bool skips(const std::string& path) const;

@@ -40,6 +40,9 @@ class Reader {
  private:
   void read(Key key, const Node& node) {
     switch (key->shape) {
+      case Shape::text_or_list:
+        if (node.type == Type::list) return read_list_option(key, node);
+        [[fallthrough]];
       case Shape::text:
       case Shape::boolean:
       case Shape::choice:
@@ -107,8 +110,10 @@ class Reader {
                        "drop repeats, or split the target or the project");
   }
 
-  void add(Key key, std::string text, const Node& node, const Entry* named = nullptr) {
+  void add(Key key, std::string text, const Node& node, const Entry* named = nullptr,
+           bool is_whole_list = false) {
     Value value{key, std::move(text), node.where, place_};
+    value.spelling = {node.quoted, is_whole_list};
     if (named != nullptr) {
       value.name = named->key;
       value.name_where = named->where;
@@ -130,10 +135,10 @@ class Reader {
       } else if (!is_text(key, item)) {
         continue;
       } else if (key->shape == Shape::archs) {
-        for (std::string& word : split(item.text, ",; \t\n")) add(key, std::move(word), item);
+        for (std::string& word : arch_words(item.text)) add(key, std::move(word), item);
       } else if (check_single_item(key, item, node, diagnostics_)) {
         add(key, key->shape == Shape::arguments ? take_argument(key, items, index) : item.text,
-            item);
+            item, nullptr, &item == &node);
       }
     }
     const size_t count = block.values.items.size() - values;
@@ -141,11 +146,31 @@ class Reader {
       check_count(key, node, count,
                   key->shape == Shape::archs ? bounds::archs : bounds::list_items);
     }
+    // An item without text stands for "none".
+    if (key == "rpath" && node.type == Type::list && items.empty()) {
+      block.values.items.push_back({key, "", node.where, place_});
+    }
     const bool narrows = key == "only_archs" || (key == "archs" && place_ == places::target);
     if (narrows && count == 0 && diagnostics_.faults() == faults) {
-      diagnostics_.error(node.where, fmt::format("an empty '{}' could mean none or all", key->name),
-                         "list an architecture, remove the key, or write \"skip_archs: '*'\"");
+      report_no_archs(key, node.where, diagnostics_);
     }
+  }
+
+  void read_list_option(Key key, const Node& list) {
+    const std::vector<const Node*> items = items_of(list);
+    check_count(key, list, items.size(), bounds::list_items);
+    Strings texts;
+    for (size_t index = 0; index < items.size(); ++index) {
+      const Node& item = *items[index];
+      if (!is_text(key, item)) continue;
+      texts.push_back(take_argument(key, items, index));
+      if (option_items(texts.back()).size() == 1) continue;
+      diagnostics_.error(
+          item.where, fmt::format("'{}' cannot be one item of an option", item.text),
+          "an item is not empty, and holds no semicolon and no comma before a space");
+    }
+    const Entry mark{.key = std::string(list_option_mark)};
+    add(key, join(texts, ";"), list, &mark);
   }
 
   void read_defines_map(Key key, const Node& map) {
@@ -187,7 +212,7 @@ class Reader {
     if (!is_text(key, item)) return;
     if (key == "families" || key == "fold" ||
         (key->shape == Shape::list_map && entry.key == "arch")) {
-      const Strings words = split(item.text, ",; \t\n");
+      const Strings words = arch_words(item.text);
       if (words.empty()) add(key, "", item);
       for (const std::string& word : words) add(key, word, item, &entry);
     } else if (key != "matrix" || check_single_item(key, item, entry.value, diagnostics_)) {
@@ -207,7 +232,8 @@ class Reader {
     Reader inner(key->inner, reading_, diagnostics_);
     const auto* shorthand = std::ranges::find(key_table, key->shorthand, &KeyInfo::name);
     if (shorthand != key_table.end() && (node.type != Type::map || is_placeholder(node))) {
-      if (is_text(key, node)) inner.read(Key(*shorthand), node);
+      const bool is_list = node.type == Type::list && shorthand->shape == Shape::text_or_list;
+      if (is_list || is_text(key, node)) inner.read(Key(*shorthand), node);
     } else if (is_map(key, node)) {
       inner.read_map(node);
     }

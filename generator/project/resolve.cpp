@@ -7,9 +7,10 @@
 #include "generator/project/content.h"
 #include "generator/project/dependencies.h"
 #include "generator/project/key_checks.h"
+#include "generator/project/kind_outputs.h"
 #include "generator/project/matrix.h"
-#include "generator/project/outputs.h"
 #include "generator/project/scalars.h"
+#include "generator/project/typed_lists.h"
 #include "rules/base/paths.h"
 
 namespace kgen {
@@ -55,6 +56,10 @@ void resolve_options(Resolution& resolution, const Strings& assignments) {
     }
     resolution.project.options[name] = option_value(*option->second, assignment.substr(equals + 1),
                                                     option->second->where, diagnostics);
+  }
+  for (const auto& [name, option] : resolution.options) {
+    if (!is_list_option(*option)) continue;
+    resolution.project.list_options[name] = option_items(resolution.project.options.at(name));
   }
 }
 
@@ -154,7 +159,7 @@ class TargetResolver {
   Archs archs_of(Scope& scope, Target& target) {
     std::vector<Value> fixed;
     for (const Value& written : scope.target.values.each("archs")) {
-      if (std::optional<Value> name = scope.expand(written)) fixed.push_back(std::move(*name));
+      append(fixed, scope.expand_items(written));
     }
     Project& project = resolution_.project;
     target.has_fixed_archs = !fixed.empty();
@@ -176,6 +181,10 @@ class TargetResolver {
     target.common = resolve_content(scope, kind, defaults_);
     const bool differs_by_arch = scope.consulted_arch;
     const Archs archs = archs_of(scope, target);
+    for (const Value& value : scope.target.values.items) {
+      if (value.key != "only_archs" && value.key != "skip_archs") continue;
+      append(target.arch_filters.items, scope.expand_items(value));
+    }
     for (const Arch* arch : archs) {
       scope.arch = arch;
       auto content = differs_by_arch ? resolve_content(scope, kind, defaults_) : target.common;
@@ -188,31 +197,39 @@ class TargetResolver {
       target.slices.push_back({arch, std::move(content)});
     }
     check_resolved_target(target, resolution_.project, diagnostics_);
-    if (kind == Kind::command && !target.is_per_arch()) refuse_arch_variables(scope.target);
+    if (kind == Kind::command && !target.is_per_arch()) {
+      refuse_arch_variables(scope.target, "the command runs once", "add 'per_arch: true'");
+    } else if (is_among(kind, kinds::configure | kinds::files)) {
+      refuse_arch_variables(scope.target, "this kind serves them all",
+                            "use a 'command' with 'per_arch: true'");
+    }
     if (target.slices.empty() && !archs.empty()) {
       target.skipped = "none of the selected architectures is left for it";
     } else {
-      name_outputs(scope, target);
+      name_outputs_of_kind(scope, target);
     }
+    target.missing = scope.missing;
   }
 
   static bool has_sources(const Block& target) { return !target.each("sources").empty(); }
 
-  // A command that runs once would silently lose these values.
-  void refuse_arch_variables(const Block& block) {
+  // A target that is made once would silently lose these values.
+  void refuse_arch_variables(const Block& block, const std::string& reason,
+                             const std::string& hint) {
     for (const Value& value : block.values.items) {
       const std::string text = replace_all(value.text, "$$", "");
       const bool names_arch =
-          value.name == "arch" || value.key == "archs" || value.key == "archs" ||
+          value.name == "arch" || value.key == "archs" ||
           std::ranges::any_of(
               Strings{"arch", "chip", "target_id", "arch_name"}, [&](const auto& name) {
                 return contains(text, "$(" + name + ")") && !resolution_.options.contains(name);
               });
       if (!names_arch) continue;
-      diagnostics_.error(value.where, "this names an architecture, but the command runs once",
-                         "add 'per_arch: true'");
+      diagnostics_.error(value.where, "this names an architecture, but " + reason, hint);
     }
-    for (const Block& when : block.each("when")) refuse_arch_variables(when);
+    for (const Block& child : block.children) {
+      if (child.key == "when" || child.key == "sources") refuse_arch_variables(child, reason, hint);
+    }
   }
 
   void count_compiles(size_t more, const Target& target) {
@@ -240,7 +257,8 @@ Project resolve_project(const Description& description, const Choices& choices,
                   .source_dir = std::string(parent_of(description.root().path)),
                   .build_dir = choices.build_dir,
                   .verbatim = description.top().is_on("verbatim")};
-  Resolution resolution{description, toolchain, diagnostics, project};
+  Resolution resolution{
+      description, toolchain, diagnostics, project, {project, choices.keeps_environment}};
   TargetResolver targets(resolution);
   resolve_options(resolution, choices.options);
   resolve_variant(resolution, choices.variant);
@@ -252,6 +270,7 @@ Project resolve_project(const Description& description, const Choices& choices,
                       "add 'targets:' with a name, a 'kind' and 'sources'");
   }
   place_adopted_outputs(project);
+  check_installed_files(project, diagnostics);
   link_dependencies(resolution);
   for (const Target& target : project.targets) check_linked_target(target, diagnostics);
   diagnostics.stop_on_errors();

@@ -39,6 +39,14 @@ void check_define(const std::string& text) {
   }
 }
 
+void check_library(const std::string& text) {
+  if (!text.starts_with('-')) return;
+  throw Failure(fmt::format("'{}' is a flag, not a library", text),
+                text.starts_with("-l")   ? fmt::format("write '{}'", text.substr(2))
+                : text.starts_with("-L") ? "put the folder under 'lib_dirs'"
+                                         : "move it to 'host_link_flags'");
+}
+
 void check_number(const Value& value) {
   const long long least = value.key == "pools" ? 1 : 0;
   const std::optional<long long> number = parse_integer(value.text);
@@ -54,7 +62,9 @@ void normalise_or_throw(Value& value) {
         fmt::format("this value is longer than the limit of {} bytes", bounds::value_bytes),
         "move the text into a file");
   }
-  if (value.text.find_first_of(std::string_view("\n\r\0", 3)) != std::string::npos) {
+  // A template's values never reach Ninja.
+  if (value.key != "values" &&
+      value.text.find_first_of(std::string_view("\n\r\0", 3)) != std::string::npos) {
     throw Failure("this value holds a line break or a NUL, which Ninja cannot express",
                   "write it on one line, or move the text into a file");
   }
@@ -79,6 +89,7 @@ void normalise_or_throw(Value& value) {
   }
   if (shape == Shape::choice) value.text = normal_choice(value);
   if (shape == Shape::defines) check_define(value.text);
+  if (value.key == "libs") check_library(value.text);
   if (shape == Shape::number_map) check_number(value);
   if (shape == Shape::boolean) {
     const std::optional<bool> on = parse_boolean(value.text);
@@ -125,6 +136,14 @@ bool takes_variables(const Value& value) {
   const Key key = value.key;
   return (value.place & (places::file | places::option)) == 0 && key != "kind" && key != "matrix" &&
          key != "if" && key != "unless" && key != "features";
+}
+
+bool is_path(const Value& value) {
+  const std::string& text = value.text;
+  if (value.key == "pkg_config") return text.ends_with(".pc");
+  if (value.key != "libs") return value.key->shape == Shape::paths;
+  return !text.starts_with(':') && (contains(text, "/") || contains(text, ".so.") ||
+                                    text.ends_with(".so") || text.ends_with(".a"));
 }
 
 bool normalise(Value& value, Diagnostics& diagnostics) {

@@ -21,6 +21,9 @@ bool check_name(const Entry& entry, Diagnostics& diagnostics);
 // False for what is settled before variables are, or is itself a variable's value.
 bool takes_variables(const Value& value);
 
+// Whether it names a file or folder, from the file that holds it.
+bool is_path(const Value& value);
+
 // Returns false after reporting a value that its key cannot take.
 bool normalise(Value& value, Diagnostics& diagnostics);
 

@@ -38,9 +38,11 @@ bool reads_as_several_defines(const Strings& words) {
 }
 
 // The items that were probably meant, when there are several.
-Strings meant_items(Key key, const Node& item, bool is_whole_list) {
-  const bool is_deliberate = item.quoted && !is_whole_list;
-  if (is_whole_list && !item.quoted && contains(item.text, ", ")) {
+Strings meant_items(const Value& item) {
+  const Key key = item.key;
+  const auto [is_quoted, is_whole_list] = item.spelling;
+  const bool is_deliberate = is_quoted && !is_whole_list;
+  if (is_whole_list && !is_quoted && contains(item.text, ", ")) {
     Strings items;
     for (const std::string& part : split(replace_all(item.text, ", ", "\n"), "\n")) {
       items.emplace_back(trim(part));
@@ -81,15 +83,44 @@ std::string take_argument(Key key, std::span<const Node* const> items, size_t& i
 }
 
 bool check_single_item(Key key, const Node& item, const Node& list, Diagnostics& diagnostics) {
-  const Strings items = meant_items(key, item, &item == &list);
+  return check_single_item({.key = key,
+                            .text = item.text,
+                            .where = item.where,
+                            .spelling = {item.quoted, &item == &list}},
+                           "", diagnostics);
+}
+
+bool check_single_item(const Value& item, std::string_view option, Diagnostics& diagnostics) {
+  const Strings items = meant_items(item);
   if (items.size() < 2) return true;
-  const bool takes_spaces = key->shape != Shape::arguments;
+  const std::string as_list =
+      option.empty() ? fmt::format("write a list: [{}]", join(items, ", "))
+                     : fmt::format(
+                           "give the option '{}' a list as its default, and part its items "
+                           "with ';' after -D",
+                           option);
+  const bool takes_spaces = item.key->shape != Shape::arguments;
   diagnostics.error(
       item.where, fmt::format("'{}' would be one item, but reads as several", item.text),
-      fmt::format("write a list: [{}]; {}", join(items, ", "),
+      fmt::format("{}; {}", as_list,
                   takes_spaces ? "if it is one, write ['...']"
                                : "a macro whose value holds spaces goes under 'defines'"));
   return false;
+}
+
+Strings arch_words(std::string_view text) { return split(text, ",; \t\n"); }
+
+void report_no_archs(Key key, Location where, Diagnostics& diagnostics) {
+  diagnostics.error(where, fmt::format("an empty '{}' could mean none or all", key->name),
+                    "list an architecture, remove the key, or write \"skip_archs: '*'\"");
+}
+
+Strings option_items(std::string_view text) {
+  Strings items;
+  for (const std::string& item : split(replace_all(text, ", ", ";"), ";")) {
+    if (!trim(item).empty()) items.emplace_back(trim(item));
+  }
+  return items;
 }
 
 }  // namespace kgen

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "generator/project/keys.h"
+#include "generator/project/values.h"
 #include "generator/yaml/node.h"
 
 namespace kgen {
@@ -20,5 +20,16 @@ std::string take_argument(Key key, std::span<const Node* const> items, size_t& i
 // Reports an item that reads as several, as in `flags: -O2 -g`. `list` is what holds the item, or
 // the item itself.
 bool check_single_item(Key key, const Node& item, const Node& list, Diagnostics& diagnostics);
+// The same for an item that `option` has filled in.
+bool check_single_item(const Value& item, std::string_view option, Diagnostics& diagnostics);
+
+// A list of architectures may be written as one word.
+Strings arch_words(std::string_view text);
+void report_no_archs(Key key, Location where, Diagnostics& diagnostics);
+
+// The `name` of an option's default that is a list.
+inline constexpr std::string_view list_option_mark = "list";
+// Of a list option's value, as `-D` or a joined default spells it.
+Strings option_items(std::string_view text);
 
 }  // namespace kgen

@@ -4,15 +4,16 @@
 #include <cctype>
 
 #include "generator/project/bounds.h"
+#include "generator/project/placeholders.h"
 #include "generator/project/scalars.h"
 #include "generator/project/scope.h"
+#include "generator/project/toolchain_variables.h"
+#include "generator/project/typed_lists.h"
 #include "rules/base/failure.h"
 #include "rules/base/paths.h"
 
 namespace kgen {
 namespace {
-
-constexpr std::string_view placeholder_marks = "${@%<";
 
 std::string camel_case(std::string_view text) {
   std::string result;
@@ -23,25 +24,46 @@ std::string camel_case(std::string_view text) {
   return result;
 }
 
-const Strings& built_in_names() {
-  static const Strings names{"name", "Name",      "stem",       "Stem",      "target_id", "chip",
-                             "arch", "arch_name", "source_dir", "build_dir", "variant",   "dir"};
-  return names;
-}
-
 Strings variable_names(const Scope& scope) {
   Strings names = built_in_names();
+  append(names, toolchain_variables());
   for (const Value* axis : scope.axes) names.push_back(axis->name);
   for (const auto& [name, value] : scope.resolution.project.options) names.push_back(name);
   return names;
 }
 
-std::optional<std::string> look_up(Scope& scope, const std::string& name, Location where) {
+// The options' part in filling in one value.
+struct OptionUse {
+  // What a list option stands for this time.
+  std::string_view list;
+  std::string_view item;
+  // The last option that was filled in.
+  std::string filled;
+};
+
+std::string option_text(const Scope& scope, const std::string& name, Key key, OptionUse& use) {
   const Project& project = scope.resolution.project;
+  use.filled = name;
+  if (name == use.list) return std::string(use.item);
+  const auto list = project.list_options.find(name);
+  if (list == project.list_options.end()) return project.options.at(name);
+  if (key == "values") return join(list->second, " ");
+  throw Failure(fmt::format("the option '{}' is a list, and here it must be one value", name),
+                "use it in an item of a list, and only one such option in an item");
+}
+
+std::optional<std::string> look_up(Scope& scope, const std::string& name, const Value& value,
+                                   OptionUse& use) {
+  const Project& project = scope.resolution.project;
+  const Location where = value.where;
   for (const Value* axis : scope.axes) {
     if (axis->name == name) return axis->text;
   }
-  if (project.options.contains(name)) return project.options.at(name);
+  if (project.options.contains(name)) {
+    std::string text = option_text(scope, name, value.key, use);
+    refuse_placeholders(scope, value.key, text);
+    return text;
+  }
   if (name == "arch" || name == "chip" || name == "target_id" || name == "arch_name") {
     scope.consulted_arch = true;
     const Arch* arch = scope.arch;
@@ -63,58 +85,15 @@ std::optional<std::string> look_up(Scope& scope, const std::string& name, Locati
     throw Failure(fmt::format("$({}) has no value here", name),
                   "it stands in a compile setting, or in the output of a 'per_source' target");
   }
+  if (const std::optional<Program> part = toolchain_variable(scope.resolution.toolchain, name)) {
+    if (!scope.missing.problem) scope.missing = {part->problem, where};
+    return part->path;
+  }
   throw Failure(fmt::format("unknown variable $({})", name),
                 choice_hint(name, variable_names(scope), "write $$ for a dollar, or choose from"));
 }
 
-bool is_variable(const Scope& scope, const std::string& name) {
-  return has(built_in_names(), name) || scope.resolution.project.options.contains(name) ||
-         std::ranges::find(scope.axes, name, &Value::name) != scope.axes.end();
-}
-
-// Refuses `text` when it starts with another tool's placeholder, which would end up in a file name.
-void refuse_placeholder(const Scope& scope, Key key, std::string_view text) {
-  struct Spelling {
-    std::string_view open;
-    std::string_view close;
-  };
-  constexpr auto spellings = std::to_array<Spelling>(
-      {{"${", "}"}, {"$", ""}, {"{", "}"}, {"@", "@"}, {"%", "%"}, {"<", ">"}});
-  const auto* spelling = std::ranges::find_if(
-      spellings, [&](const Spelling& other) { return text.starts_with(other.open); });
-  const std::string_view rest = text.substr(spelling->open.size());
-  const std::string name(rest.begin(), std::ranges::find_if_not(rest, is_word_letter));
-  if (name.empty() || !rest.substr(name.size()).starts_with(spelling->close)) return;
-
-  const bool is_braced = spelling->open == "${";
-  const bool is_code = key->shape == Shape::arguments || key->shape == Shape::defines;
-  const bool is_path =
-      key->shape == Shape::paths || key == "output" || key == "outputs" || key == "dir";
-  const std::string message = fmt::format("'{}{}{}' is not how kgen writes a variable",
-                                          spelling->open, name, spelling->close);
-  if ((is_braced || !is_code) && is_variable(scope, name)) {
-    throw Failure(message, fmt::format("write $({}), or $$ for a dollar", name));
-  }
-  if (is_braced && is_path) {
-    throw Failure(message,
-                  fmt::format("kgen reads no environment: declare an option and write $({}), or "
-                              "write $$ for a dollar",
-                              name));
-  }
-}
-
-void refuse_placeholders(const Scope& scope, const Value& value) {
-  const std::string_view text = value.text;
-  for (size_t at = 0; (at = text.find_first_of(placeholder_marks, at)) < text.size(); ++at) {
-    if (text.substr(at).starts_with("$$")) {
-      at += text.substr(at).starts_with("$${") ? 2U : 1U;
-    } else {
-      refuse_placeholder(scope, value.key, text.substr(at));
-    }
-  }
-}
-
-std::optional<std::string> substitute(Scope& scope, const Value& value) {
+std::optional<std::string> substitute(Scope& scope, const Value& value, OptionUse& use) {
   std::string result;
   std::string_view rest = value.text;
   bool complete = true;
@@ -130,7 +109,7 @@ std::optional<std::string> substitute(Scope& scope, const Value& value) {
     if (close == std::string_view::npos) {
       throw Failure("'$(' is never closed", "write $$ for a dollar");
     }
-    const auto found = look_up(scope, std::string(rest.substr(2, close - 2)), value.where);
+    const auto found = look_up(scope, std::string(rest.substr(2, close - 2)), value, use);
     complete = complete && found;
     if (result.size() <= bounds::value_bytes) result += found.value_or("");
     rest.remove_prefix(close + 1);
@@ -138,6 +117,69 @@ std::optional<std::string> substitute(Scope& scope, const Value& value) {
   if (!complete) return std::nullopt;
   return result.append(rest);
 }
+
+bool is_list(Key key) {
+  const Shape shape = key->shape;
+  return shape == Shape::texts || shape == Shape::paths || shape == Shape::arguments ||
+         shape == Shape::defines || shape == Shape::archs;
+}
+
+const std::pair<const std::string, Strings>* list_option_in(const Project& project,
+                                                            const Value& value) {
+  if (!is_list(value.key)) return nullptr;
+  for (const auto& option : project.list_options) {
+    if (contains(replace_all(value.text, "$$", ""), "$(" + option.first + ")")) return &option;
+  }
+  return nullptr;
+}
+
+std::optional<Value> fill_in(Scope& scope, const Value& value, OptionUse use) {
+  Resolution& resolution = scope.resolution;
+  Value result = value;
+  resolution.spend(sizeof value + value.text.size(), value.where);
+  if (value.text.find_first_of(placeholder_marks) != std::string::npos) {
+    try {
+      refuse_placeholders(scope, value.key, value.text);
+      std::optional<std::string> text = substitute(scope, value, use);
+      if (!text) return std::nullopt;
+      result.text = std::move(*text);
+    } catch (const Failure& failure) {
+      resolution.diagnostics.error(value.where, failure.what(), failure.hint);
+      return std::nullopt;
+    }
+    // An option that is empty by default adds no flag.
+    if (result.text.empty() && value.key->shape == Shape::arguments && value.key != "run") {
+      return std::nullopt;
+    }
+    const bool needs_check =
+        !use.filled.empty() && is_list(value.key) && value.key->shape != Shape::archs;
+    if (needs_check && !check_single_item(result, use.filled, resolution.diagnostics)) {
+      return std::nullopt;
+    }
+    if (!normalise(result, resolution.diagnostics)) return std::nullopt;
+  }
+  if (result.text.starts_with("~/") && (is_path(result) || value.key == "dir")) {
+    resolution.diagnostics.error(value.where, "no shell reads this path, so '~' stays as it is",
+                                 "write the folder out, or take it from an option");
+    return std::nullopt;
+  }
+  if (is_path(result)) {
+    const bool is_fixed = result.text.starts_with('/') && !value.text.starts_with("$(source_dir)");
+    const std::string_view folder = resolution.description.folder_of(value.where);
+    std::string absolute = absolute_path(join_path(folder, result.text));
+    if (resolution.project.verbatim) {
+      resolution.project.spellings.note(absolute, value.where, folder, result.text);
+    } else {
+      note_outer_path(resolution.project, absolute, is_fixed);
+    }
+    result.text = std::move(absolute);
+  }
+  resolution.spend(result.text.size() - std::min(result.text.size(), value.text.size()),
+                   value.where);
+  return result;
+}
+
+}  // namespace
 
 void note_outer_path(Project& project, const std::string& path, bool is_fixed) {
   if (is_inside(path, project.source_dir) || is_inside(path, project.build_dir)) return;
@@ -155,8 +197,6 @@ void note_outer_path(Project& project, const std::string& path, bool is_fixed) {
   project.outer_levels = std::max(project.outer_levels, levels);
 }
 
-}  // namespace
-
 void Resolution::spend(size_t bytes, Location where) {
   spent_bytes += bytes;
   if (spent_bytes <= bounds::expanded_bytes) return;
@@ -166,44 +206,30 @@ void Resolution::spend(size_t bytes, Location where) {
                     "shrink the matrix, or split the project");
 }
 
-std::optional<Value> Scope::expand(const Value& value) {
-  Value result = value;
-  resolution.spend(sizeof value + value.text.size(), value.where);
-  if (value.text.find_first_of(placeholder_marks) != std::string::npos) {
-    try {
-      refuse_placeholders(*this, value);
-      std::optional<std::string> text = substitute(*this, value);
-      if (!text) return std::nullopt;
-      result.text = std::move(*text);
-    } catch (const Failure& failure) {
-      resolution.diagnostics.error(value.where, failure.what(), failure.hint);
-      return std::nullopt;
+std::optional<Value> Scope::expand(const Value& value) { return fill_in(*this, value, {}); }
+
+std::vector<Value> Scope::expand_items(const Value& value) {
+  std::vector<Value> values;
+  bool is_complete = true;
+  const auto add = [&](OptionUse use) {
+    std::optional<Value> filled = fill_in(*this, value, std::move(use));
+    is_complete = is_complete && filled;
+    if (!filled) return;
+    if (value.key->shape != Shape::archs) return values.push_back(std::move(*filled));
+    for (std::string& word : arch_words(filled->text)) {
+      values.emplace_back(*filled).text = std::move(word);
     }
-    // An option that is empty by default adds no flag.
-    if (result.text.empty() && value.key->shape == Shape::arguments && value.key != "run") {
-      return std::nullopt;
-    }
-    if (!normalise(result, resolution.diagnostics)) return std::nullopt;
+  };
+  const auto* list = list_option_in(resolution.project, value);
+  if (list == nullptr) {
+    add({});
+  } else {
+    for (const std::string& item : list->second) add({list->first, item});
   }
-  if (result.text.starts_with("~/") && (value.key->shape == Shape::paths || value.key == "dir")) {
-    resolution.diagnostics.error(value.where, "no shell reads this path, so '~' stays as it is",
-                                 "write the folder out, or take it from an option");
-    return std::nullopt;
+  if (is_complete && values.empty() && (value.key == "only_archs" || value.key == "archs")) {
+    report_no_archs(value.key, value.where, resolution.diagnostics);
   }
-  if (value.key->shape == Shape::paths) {
-    const bool is_fixed = result.text.starts_with('/') && !value.text.starts_with("$(source_dir)");
-    const std::string_view folder = resolution.description.folder_of(value.where);
-    std::string absolute = absolute_path(join_path(folder, result.text));
-    if (resolution.project.verbatim) {
-      resolution.project.spellings.note(absolute, value.where, folder, result.text);
-    } else {
-      note_outer_path(resolution.project, absolute, is_fixed);
-    }
-    result.text = std::move(absolute);
-  }
-  resolution.spend(result.text.size() - std::min(result.text.size(), value.text.size()),
-                   value.where);
-  return result;
+  return values;
 }
 
 }  // namespace kgen

@@ -26,8 +26,16 @@ std::string thin_member_path(const std::string& archive, std::string_view name,
 
 }  // namespace
 
+bool is_thin_archive(std::string_view bytes) { return bytes.starts_with(thin_magic); }
+
 bool is_archive(std::string_view bytes) {
-  return bytes.starts_with(ARMAG) || bytes.starts_with(thin_magic);
+  return bytes.starts_with(ARMAG) || is_thin_archive(bytes);
+}
+
+FileType object_type_of(const std::string& path, FileType object) {
+  const std::string start = read_start(path);
+  const bool is_named_so = extension_of(path) == extension_for(FileType::archive);
+  return (start.empty() ? is_named_so : is_archive(start)) ? FileType::archive : object;
 }
 
 std::vector<ObjectBytes> objects_in(const std::string& path) {
@@ -47,7 +55,7 @@ std::vector<ObjectBytes> objects_in(const std::string& path) {
     at += sizeof(ar_hdr);
     const std::string_view name = trim(header.substr(0, sizeof ar_hdr::ar_name));
     const bool is_table = name == "/" || name == "//" || name == "/SYM64/";
-    if (!is_table && bytes.starts_with(thin_magic)) {
+    if (!is_table && is_thin_archive(bytes)) {
       const std::string file = thin_member_path(path, name, long_names);
       members.push_back({file, read_file(file)});
       continue;

@@ -15,6 +15,10 @@ inline Recipe archive(const Toolchain& toolchain) {
 
 // By its first bytes.
 bool is_archive(std::string_view bytes);
+// Such an archive only names its members' files.
+bool is_thin_archive(std::string_view bytes);
+// FileType::archive, or else `object`. A file that does not exist yet is known by its name.
+FileType object_type_of(const std::string& path, FileType object);
 
 struct ObjectBytes {
   // The file that holds them, which for a thin archive is the member's own.

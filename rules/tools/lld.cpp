@@ -61,7 +61,7 @@ Strings without_lto_arguments(const Strings& arguments) {
 
 Recipe join_host_objects(const Toolchain& toolchain) {
   return lld(toolchain, "JOIN", FileType::host_object, Work::open)
-      .add({"-r"})
+      .add({"-r", "--whole-archive"})
       .reads_inputs()
       .writes_output();
 }

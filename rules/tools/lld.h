@@ -29,6 +29,7 @@ inline constexpr std::string_view descriptors_only_script = "{ global: *.kd; loc
 Recipe link_code_object(const Toolchain& toolchain, const DeviceLinkOptions& options);
 // What is left for a link of objects alone.
 Strings without_lto_arguments(const Strings& arguments);
+// Takes every member of an archive.
 Recipe join_host_objects(const Toolchain& toolchain);
 
 }  // namespace kgen

@@ -118,13 +118,13 @@ void require_driver(OffloadDriver found, OffloadDriver driver, const std::string
 
 Recipe bundle_rdc_object(const Toolchain& toolchain, const Strings& ids,
                          const std::string& host_triple) {
-  std::string entries = "--targets=";
-  for (const std::string& id : ids) entries.append(device_entry(id, "hip")).append(",");
+  std::string entries = "--targets=host-" + host_triple;
+  for (const std::string& id : ids) entries.append(",").append(device_entry(id, "hip"));
   Recipe recipe = recipe_for(Tool::bundler, "PACK", FileType::host_object, Work::open, toolchain);
   // The bundler starts it.
   recipe.tools.push_back(Tool::objcopy);
   recipe.input_flag = "--input=";
-  recipe.add({"--type=o", entries + "host-" + host_triple});
+  recipe.add({"--type=o", entries});
   return recipe.add_slot("--output=", Slot::output).reads_inputs();
 }
 

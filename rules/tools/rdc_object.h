@@ -35,7 +35,7 @@ RdcCode read_rdc_code(const std::string& path, const std::string& packager);
 // Throws a Failure when a link under `driver` would not register the kernels of `name`.
 void require_driver(OffloadDriver found, OffloadDriver driver, const std::string& name);
 
-// For the old driver. The step's inputs are the bitcode of `ids`, then the host object.
+// For the old driver. The step's inputs are the host object, then the bitcode of `ids`.
 Recipe bundle_rdc_object(const Toolchain& toolchain, const Strings& ids,
                          const std::string& host_triple);
 // For the new one: the first makes the section's content, and the second adds it to its input.

@@ -4,6 +4,7 @@
 
 #include "rules/amdgpu/elf.h"
 #include "rules/base/failure.h"
+#include "rules/base/paths.h"
 
 namespace kgen {
 namespace {
@@ -48,6 +49,12 @@ size_t own_size_of(std::string_view run_path, std::string_view bytes) {
 
 }  // namespace
 
+bool is_loader_folder(const std::string& folder) {
+  const std::string tail = folder.starts_with("/usr/") ? folder.substr(4) : folder;
+  return tail == "/lib" || tail == "/lib64" ||
+         (parent_of(tail) == "/lib" && contains(tail, "-linux-"));
+}
+
 Strings needed_libraries(std::string_view bytes) {
   const DynamicTable table(bytes);
   Strings names;
@@ -55,6 +62,10 @@ Strings needed_libraries(std::string_view bytes) {
     if (entry.d_tag == DT_NEEDED) names.emplace_back(table.text_of(entry));
   }
   return names;
+}
+
+bool has_soname(std::string_view bytes) {
+  return std::ranges::count(DynamicTable(bytes).entries, DT_SONAME, &Elf64_Dyn::d_tag) != 0;
 }
 
 Strings run_path_of(std::string_view bytes) {

@@ -8,8 +8,12 @@
 
 namespace kgen {
 
+// Whether the loader searches this folder without a run path.
+bool is_loader_folder(const std::string& folder);
+
 // These take any bytes, and find nothing in a file that is not dynamically linked ELF64.
 Strings needed_libraries(std::string_view bytes);
+bool has_soname(std::string_view bytes);
 Strings run_path_of(std::string_view bytes);
 
 // Edits the file in place, so `folders` must be some of those that it has. With none, the file has
