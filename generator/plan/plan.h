@@ -14,6 +14,8 @@ struct PlanOptions {
   std::string (*path_problem)(std::string_view) = nullptr;
   Driver* driver = nullptr;
   bool plain = false;
+  // For the heavy sources that have no `partitions` of their own.
+  int partitions = 1;
   // Where a `command`'s program is looked for.
   std::string program_path;
   // Absolute build folders of CI jobs.

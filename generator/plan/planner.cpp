@@ -176,7 +176,9 @@ bool Planner::is_fixed(const std::string& absolute) const {
 }
 
 std::string Planner::path(const std::string& absolute, Location where) {
-  std::string relative = is_fixed(absolute) ? absolute : layout.relative(absolute);
+  std::string relative =
+      verbatim ? project.spellings.of(absolute, where, layout.ninja_dir).value_or("") : "";
+  if (relative.empty()) relative = is_fixed(absolute) ? absolute : layout.relative(absolute);
   require_nameable(options, relative, where);
   return relative;
 }
@@ -198,6 +200,8 @@ std::string Planner::path(const Output& output) const {
   const bool is_rebuilt = is_reference() && is_among(target_->kind, kinds::compiled);
   std::string spelled =
       (is_rebuilt ? options.reference_folder + "out/" : build_prefix_) + output.path;
+  // An adopted object lies among the other build's files.
+  if (output.path.starts_with("../")) spelled = normal_path(spelled);
   require_nameable(options, spelled, output.where);
   return spelled;
 }

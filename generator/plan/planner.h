@@ -54,7 +54,7 @@ class Planner : public GraphBuilder {
 
   const PlanOptions& options;
   // Whether compiles get nothing that the project does not write.
-  const bool verbatim = false;
+  const bool verbatim = project.verbatim;
   ShortcutPlanner shortcuts{*this};
   // Why no compile of the build can use a precompiled header, if so.
   std::string shortcut_obstacle;

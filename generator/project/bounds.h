@@ -25,6 +25,7 @@ inline constexpr size_t name_bytes = 250;
 inline constexpr size_t read_bytes = size_t{96} << 20U;
 // Of all values, once matrices, architectures, defaults and variables have multiplied them.
 inline constexpr size_t expanded_bytes = size_t{384} << 20U;
+inline constexpr int partitions = 256;
 inline constexpr size_t compiles = 400'000;
 
 }  // namespace kgen::bounds

@@ -80,7 +80,10 @@ class Linker {
   }
 
   void link_files(const Target& target, Content& content) {
+    const bool follows_parent = content.settings->find("after") != nullptr;
     const auto link = [&](const std::string& path, Location where) {
+      // The parent build may have yet to write it.
+      if (follows_parent && files_.maker_of(path) == nullptr) return;
       if (const Target* maker = files_.find_input(path, where)) {
         depend(content, {maker, where, false});
       }

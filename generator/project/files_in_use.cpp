@@ -124,6 +124,7 @@ std::string FilesInUse::missing_file_hint(const std::string& path) const {
 }
 
 void FilesInUse::check_folder(const Value& folder) {
+  if (project_.verbatim) return;
   const std::string marked = folder.text + "/";
   if (is_inside(folder.text, project_.build_dir) || checked_.contains(marked)) return;
   if (is_folder(folder.text)) return void(checked_.insert(marked));

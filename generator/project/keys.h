@@ -160,6 +160,7 @@ inline constexpr auto key_table = std::to_array<KeyInfo>({
   {"features", Shape::archs, places::variant, kinds::any, "Target features, such as `xnack+`, for the chips that have them."},
   {"inputs", Shape::paths, places::setting, kinds::any & ~kinds::files & ~kinds::configure, "More files or globs whose change reruns the steps."},
   {"pool", Shape::text, places::setting, kinds::any & ~kinds::files, "The pool that the steps run in."},
+  {"partitions", Shape::text, places::setting, kinds::linked, "Optimise and generate the kernels of a HIP source, or of an `rdc` link, in this many steps, up to 256. By default 1, since a few kernels come out differently."},
   {"limits", Shape::number_map, places::setting, kinds::linked, "Ceilings for every kernel; `lds` and `scratch` are in bytes.", "vgprs sgprs spills lds scratch"},
 });
 // clang-format on

@@ -56,6 +56,14 @@ void check_number(const Value& value) {
   }
 }
 
+void check_partitions(const std::string& text) {
+  const long long count = parse_integer(text).value_or(0);
+  if (count >= 1 && count <= bounds::partitions) return;
+  throw Failure(
+      fmt::format("'partitions' cannot be '{}'", text),
+      fmt::format("write a whole number from 1, which is off, to {}", bounds::partitions));
+}
+
 void normalise_or_throw(Value& value) {
   if (value.text.size() > bounds::value_bytes) {
     throw Failure(
@@ -91,6 +99,7 @@ void normalise_or_throw(Value& value) {
   if (shape == Shape::defines) check_define(value.text);
   if (value.key == "libs") check_library(value.text);
   if (shape == Shape::number_map) check_number(value);
+  if (value.key == "partitions") check_partitions(value.text);
   if (shape == Shape::boolean) {
     const std::optional<bool> on = parse_boolean(value.text);
     if (!on) {
