@@ -167,9 +167,11 @@ class HostPlanner {
     parts_.add(outside_);
     parts_.add(inherited_);
     // GNU ld searches an archive only where it stands.
-    std::ranges::stable_partition(
-        taken_, [](const HostFile& file) { return file.type != FileType::archive; });
-    for (const HostFile& file : taken_) append_new(files_, file);
+    for (const FileType type : {FileType::host_object, FileType::archive}) {
+      for (const HostFile& file : taken_) {
+        if (file.type == type) append_new(files_, file);
+      }
+    }
   }
 
   // Device code that any part links across sources is linked once, for all parts.

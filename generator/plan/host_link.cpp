@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "generator/graph/library_specs.h"
 #include "generator/plan/inherit.h"
 #include "generator/plan/plain_calls.h"

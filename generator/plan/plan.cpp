@@ -105,6 +105,7 @@ Graph plan_build(const Project& project, const Toolchain& toolchain, const Layou
         [&](const Dependency& dependency) { return failed.contains(dependency.target); });
     if (follows_failure || !plan_target(planner, diagnostics)) failed.insert(target);
   }
+  for (Diagnostic& warning : planner.warnings) diagnostics.add(std::move(warning));
   diagnostics.stop_on_errors();
   if (planner.is_reference()) {
     std::erase_if(planner.graph.steps,

@@ -58,6 +58,8 @@ class Planner : public GraphBuilder {
   ShortcutPlanner shortcuts{*this};
   // Why no compile of the build can use a precompiled header, if so.
   std::string shortcut_obstacle;
+  // Reported once every target is planned.
+  std::vector<Diagnostic> warnings;
 
   void begin(const Target& target);
   // Takes back what was added since `begin`.

@@ -9,6 +9,7 @@
 #include "generator/project/key_checks.h"
 #include "generator/project/kind_outputs.h"
 #include "generator/project/matrix.h"
+#include "generator/project/outputs.h"
 #include "generator/project/scalars.h"
 #include "generator/project/typed_lists.h"
 #include "rules/base/paths.h"
