@@ -1,0 +1,3 @@
+#include "histogram/histogram.h"
+
+const char* histogram_version() { return HISTOGRAM_VERSION; }
