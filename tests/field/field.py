@@ -186,4 +186,5 @@ def adapt_ggml_to_llvm23(folder: Path) -> None:
 
 def count_precompiled(build: Path) -> int:
     records = (build / ".kgen/records").glob("*")
-    return sum(re.search(rb"^P.", path.read_bytes(), re.MULTILINE) is not None for path in records)
+    # A record starts with its output, and later names the precompiled header that it used.
+    return sum(path.read_bytes().find(b".kgen/pch/") > 64 for path in records)
