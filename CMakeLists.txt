@@ -7,6 +7,10 @@ option(KGEN_WERROR "Treat compiler warnings as errors" OFF)
 # Ninja starts kgen for many steps, and loading shared libraries is most of a start.
 cmake_dependent_option(KGEN_STATIC "Link kgen statically" ${PROJECT_IS_TOP_LEVEL}
   "NOT CMAKE_CXX_FLAGS MATCHES -fsanitize" OFF)
+# A first build takes less than half the time, and a rebuild after an edit takes longer. No two
+# files of a folder may define the same name, even in unnamed namespaces.
+cmake_dependent_option(KGEN_UNITY "Compile each folder as one file" ON
+  "NOT CMAKE_CXX_COMPILER_LAUNCHER" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -72,6 +76,7 @@ foreach(folder IN LISTS kgen_layers)
   endif()
   get_filename_component(name ${folder} NAME)
   add_library(kgen_${name} STATIC ${sources})
+  set_target_properties(kgen_${name} PROPERTIES UNITY_BUILD ${KGEN_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   target_include_directories(kgen_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_compile_definitions(kgen_${name} PRIVATE KGEN_VERSION="${PROJECT_VERSION}")
   target_compile_options(kgen_${name} PRIVATE ${kgen_warnings})

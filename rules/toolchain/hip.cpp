@@ -14,7 +14,7 @@ constexpr std::string_view version_header = "include/hip/hip_version.h";
 // Where clang reads the version from.
 constexpr std::array<std::string_view, 2> version_files{"share/hip/version", "bin/.hipVersion"};
 
-constexpr std::string_view trial_source = R"(
+constexpr std::string_view hip_trial_source = R"(
 #include <hip/hip_runtime.h>
 __global__ void trial(float* data) {
   __syncthreads();
@@ -113,7 +113,7 @@ HipTrial try_hip(const HipSdk& hip, const DeviceLibraries& libraries, const Comp
   Strings flags = trial_flags(libraries, compiler);
   append(flags, hip.flags);
   flags.emplace_back("-v");
-  const auto [process, module] = compile_to_ir(compiler.path, flags, trial_source);
+  const auto [process, module] = compile_to_ir(compiler.path, flags, hip_trial_source);
   HipTrial trial{.include_dirs = include_dirs_in(process.output),
                  .sought_dirs = absent_include_dirs_in(process.output),
                  .gcc_installation = gcc_installation_in(process.output)};
