@@ -74,10 +74,10 @@ TEST_CASE("an edit reruns only the passes that read it") {
 
     space.write("chip.h", "#define CHIP 2\n");
     CHECK(space.build() ==
-          Strings{"BUNDLE k", "COPY k", "FATBIN k.hip", "HIP gfx90a k.hip", "LLD gfx90a k.hip"});
+          Strings{"BUNDLE k", "FATBIN k.hip", "HIP gfx90a k.hip", "LLD gfx90a k.hip"});
 
     space.write("device.h", "#define DEVICE 2\n");
-    CHECK(space.build() == Strings{"BUNDLE k", "COPY k", "FATBIN k.hip", "HIP gfx906 k.hip",
+    CHECK(space.build() == Strings{"BUNDLE k", "FATBIN k.hip", "HIP gfx906 k.hip",
                                    "HIP gfx90a k.hip", "LLD gfx906 k.hip", "LLD gfx90a k.hip"});
 
     space.write("k.hip", space.read("k.hip") + "// A comment.\n");
@@ -90,10 +90,10 @@ TEST_CASE("an edit reruns only the passes that read it") {
 
     space.write("kgen.yaml", host_project("gfx906, gfx908, gfx90a"));
     CHECK(without_precompiling(space.build()) ==
-          Strings{"BUNDLE k", "COPY k", "FATBIN k.hip", "HIP gfx908 k.hip", "LLD gfx908 k.hip"});
+          Strings{"BUNDLE k", "FATBIN k.hip", "HIP gfx908 k.hip", "LLD gfx908 k.hip"});
 
     space.write("kgen.yaml", host_project("gfx908"));
-    CHECK(space.build() == Strings{"BUNDLE k", "COPY k", "FATBIN k.hip"});
+    CHECK(space.build() == Strings{"BUNDLE k", "FATBIN k.hip"});
     CHECK(space.bundle_ids("out/k.o") == Strings{"gfx908"});
     CHECK(space.has_no_work());
   }
