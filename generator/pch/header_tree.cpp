@@ -270,8 +270,9 @@ class HeaderPlanner {
       const std::string& flag = all.words()[index];
       if (!has(chain.flags, flag) || has(needed, flag)) options.flags.add(flag, all.origin(index));
     }
-    const PrecompileSpec spec{headers, !has(all.words(), "-nogpuinc"),
-                              options.optimize != "0" && !has(all.words(), "-O0")};
+    const PrecompileSpec spec{
+        headers, !has(all.words(), "-nogpuinc"),
+        !options.optimize.empty() && options.optimize != "0" && !has(all.words(), "-O0")};
     Rule rule = Rule::of(spec, precompile(builder_.toolchain, options));
     rule.parses = true;
     rule.is_host_pass = options.for_host;

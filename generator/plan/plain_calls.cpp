@@ -46,6 +46,10 @@ const PlainCall& ask(Planner& planner, const Values& settings, const CallShape& 
 
 }  // namespace
 
+std::string optimisation_level(const Planner& planner, const Values& settings) {
+  return settings.text("optimize", planner.verbatim ? "" : "3");
+}
+
 Flags user_flags(Planner& planner, const Values& settings, bool for_host) {
   if (!for_host) refuse_target_features(settings);
   Flags written = settings.flags("flags");
@@ -128,7 +132,8 @@ std::string side_folder(const Planner& planner, const std::string& label) {
 }
 
 Strings flags_to_ask_about(Planner& planner, const Values& settings, bool for_host) {
-  Strings flags{"-O" + settings.text("optimize", "3")};
+  const std::string level = optimisation_level(planner, settings);
+  Strings flags = level.empty() ? Strings() : Strings{"-O" + level};
   if (settings.is_on("debug")) flags.emplace_back("-g");
   append(flags, flags_beyond_parsing(user_flags(planner, settings, for_host).words()));
   for (std::string& flag : flags) {

@@ -5,6 +5,8 @@
 
 namespace kgen {
 
+// "" for no -O at all, which unlike -O0 leaves the device link at its own level.
+std::string optimisation_level(const Planner& planner, const Values& settings);
 // `flags`, then `device_flags` or `host_flags`.
 Flags user_flags(Planner& planner, const Values& settings, bool for_host);
 // Those that matter after parsing, with absolute paths, since the driver is asked in another

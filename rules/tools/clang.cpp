@@ -99,7 +99,7 @@ Recipe describe_source(const Toolchain& toolchain, const CompileOptions& options
     recipe.add({"-Xclang", "-mcode-object-version=none"}, options.origins.code_object_version);
   if (!options.standard.empty())
     recipe.add({standard_flag(toolchain, options)}, options.origins.standard);
-  recipe.add({"-O" + options.optimize}, options.origins.optimize);
+  if (!options.optimize.empty()) recipe.add({"-O" + options.optimize}, options.origins.optimize);
   if (options.debug) recipe.add({"-g"}, options.origins.debug);
   if (!options.verbatim) {
     recipe.add({"-ffile-compilation-dir=."});
