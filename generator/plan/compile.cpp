@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "generator/plan/inherit.h"
+#include "generator/plan/partitions.h"
 #include "generator/plan/plain_calls.h"
 #include "rules/base/paths.h"
 #include "rules/tools/cc1.h"
@@ -227,6 +228,7 @@ const Compilation& compilation_for(Planner& planner, const CompileRequest& reque
                              ? "bitcode would record other source offsets"
                              : planner.shortcut_obstacle;
   planner.shortcuts.examine(compilation, request.emit, inherited.order_only_deps != nullptr);
+  if (is_partitioned(planner, compilation, request.arch, request.emit)) compilation.splits = true;
   compilation.rule = planner.rule(compile_rule(
       planner.toolchain, options, compilation.splits ? Emit::front_end : request.emit));
   return *(known = &planner.graph.compilations.emplace_back(std::move(compilation)));
@@ -350,8 +352,9 @@ std::string plan_compile(Planner& planner, const CompileRequest& request) {
               .arch = request.arch,
               .label = step.label,
               .pool = step.pool};
+  const Hash cuid = step.cuid;
   second.inputs.push_back(planner.add(std::move(step)));
-  return planner.add(std::move(second));
+  return plan_back_end(planner, std::move(second), compilation, call, cuid);
 }
 
 }  // namespace kgen
