@@ -64,7 +64,7 @@ TEST_CASE("device code links across a library and a program, which starts") {
   space.make(R"(
 archs: gfx90a:xnack-
 targets:
-  lib: {kind: static_library, rdc: true, sources: [lib.hip, f.s, greeting.c]}
+  lib: {kind: static_library, rdc: true, sources: [lib.hip, f.s, greeting.c], language: asm}
   app: {kind: executable, rdc: true, sources: main.hip, deps: lib}
 )");
   CHECK(space.must({space.path("out/bin/app")}) == "started\n");
