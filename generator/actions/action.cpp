@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "generator/actions/library_actions.h"
+#include "generator/actions/partitions.h"
 #include "generator/cache/cache_unit.h"
 #include "generator/cache/cached_step.h"
 #include "generator/cache/launcher_runner.h"
@@ -50,6 +51,9 @@ std::vector<Action> all_actions() {
           action(run_compile),
           action(run_back_end),
           action(run_codegen),
+          action(run_partition, Runs::always),
+          action(run_part_codegen),
+          action(run_merge_parts),
           action(run_bundle),
           action(run_link),
           action(run_code_object),

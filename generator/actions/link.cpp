@@ -68,11 +68,12 @@ void relink_with_visible_descriptors(StepRun& step) {
 
 // A precompiled header does not save the error of a toolchain function that calls host code, and
 // the link then misses a symbol. This throws ToolFailed with the plain command's error.
-void raise_deferred_errors(StepRun& step, const std::string& file) {
+void raise_deferred_errors(StepRun& step, const std::string& file, std::set<std::string>& seen) {
+  if (!seen.insert(file).second) return;
   const std::optional<Record> record = Record::load(step.layout, file);
   if (!record) return;
   if (record->source_command.empty()) {
-    for (const FileUse& input : record->made) raise_deferred_errors(step, input.path);
+    for (const FileUse& input : record->made) raise_deferred_errors(step, input.path, seen);
   } else if (!record->precompiled.empty() || step.context.execution.route == Route::cached) {
     Strings command = record->source_command;
     append(command, {"-fsyntax-only", "-w"});
@@ -89,7 +90,8 @@ void run_link(StepRun& step, const LinkSpec& spec) {
   } catch (const ToolFailed&) {
     if (contains(step.record.messages, "symbol: __printf_alloc")) throw unexpanded_printf();
     if (contains(step.record.messages, "undefined")) {
-      for (const std::string& input : step.inputs) raise_deferred_errors(step, input);
+      std::set<std::string> seen;
+      for (const std::string& input : step.inputs) raise_deferred_errors(step, input, seen);
     }
     if (spec.separate_objects != 0) {
       fmt::print(stderr, "hint: device code links across sources only under 'rdc: true'\n");

@@ -4,6 +4,7 @@
 
 #include "generator/plan/compile.h"
 #include "generator/plan/inherit.h"
+#include "generator/plan/partitions.h"
 #include "generator/plan/plain_calls.h"
 #include "generator/plan/ready_code.h"
 #include "generator/plan/spirv.h"
@@ -72,6 +73,10 @@ class Linker {
     // What hides a symbol would make LTO drop its kernel without a trace.
     options_.hip_only = options_.hip_only && !minimize && compiled == inputs.size() &&
                         !contains(join(options_.flags.words(), " "), "version-script");
+    if (as_bitcode || options_.lto) {
+      inputs = partition_link(planner_, unit_, std::move(inputs), plain_call(as_bitcode),
+                              options_.lto && options_.hip_only);
+    }
     Step step =
         make(link_rule(as_bitcode, as_bitcode || options_.lto ? 0 : compiled), std::move(inputs));
     step.also_reads = planner_.paths(settings_, "inputs");
