@@ -62,9 +62,10 @@ class LibraryFinder {
       return add_file(library, path);
     }
     const Strings folders = linker_folders(*planner_.options.driver, link_flags());
-    const bool linker_finds_it = path.empty() || path == search(library, folders);
-    if (path.empty()) path = search(library, folders);
+    const std::string found = search(library, folders);
+    if (path.empty()) path = found;
     if (path.empty()) refuse_missing(library);
+    const bool linker_finds_it = !found.empty() && real_path(found) == real_path(path);
     add_file(library, path, linker_finds_it ? "-l" + library.text : "");
   }
 

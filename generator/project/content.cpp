@@ -124,7 +124,10 @@ class ContentBuilder {
   }
 
   void add(const Value& written, Values& values) {
-    if (written.key == "rpath") start_run_path(written, values);
+    if (written.key == "rpath") {
+      if (is_among(kind_, kinds::loaded)) start_run_path(written, values);
+      if (written.text.empty()) return;
+    }
     for (Value& value : scope_.expand_items(written)) {
       if (value.key->shape == Shape::arguments && value.key != "run") anchor_path(value, values);
       if (value.key == "pkg_config") add_package(value, values);

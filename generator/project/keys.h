@@ -70,7 +70,7 @@ struct KeyInfo {
 inline constexpr auto key_table = std::to_array<KeyInfo>({
   {"format", Shape::choice, places::file, kinds::any, "The version of the file format.", "1"},
   {"project", Shape::text, places::root, kinds::any, "The project's name. It keeps the symbols of two projects apart in one program."},
-  {"verbatim", Shape::boolean, places::root, kinds::any, "Compile as the same flags on a command line would: add no `-fPIC` and no fix for the toolchain, and keep each path as it is written, in `__FILE__` too."},
+  {"verbatim", Shape::boolean, places::root, kinds::any, "Compile as the same flags on a command line would: add no `-O3`, no `-fPIC` and no fix for the toolchain, and keep each path as it is written, in `__FILE__` too."},
   {"archs", Shape::archs, places::root | places::target, kinds::compiled | kinds::command | kinds::embed, "Target IDs or families. At the top, the selection that `--arch` replaces; in a target, a fixed list that ignores the selection."},
   {"families", Shape::list_map, places::file, kinds::any, "Names for lists of target IDs or of other families."},
   {"arch_names", Shape::text_map, places::file, kinds::any, "The value of `$(arch_name)` for a target ID or chip; by default the chip."},

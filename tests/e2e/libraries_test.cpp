@@ -136,13 +136,13 @@ TEST_CASE("an outside library passes to dependents, and an upgrade of it relinks
   write_chain(space);
   make_outside_library(space, "vendor/libinner.a", 10);
   space.make(R"(archs: gfx90a
-options: {extra: [m, resolv]}
+options: {extra: [m, dl]}
 targets:
   outer: {kind: static_library, sources: outer.c, libs: [inner, $(extra)], lib_dirs: vendor}
   app: {kind: executable, sources: main.c, deps: outer, host_link_flags: -fuse-ld=bfd}
 )");
   CHECK(status_of_program(space, "out/bin/app") == 12);
-  CHECK_HAS(space.must({"ninja", "-C", "out", "-t", "commands", "app"}), " -lm -lresolv ");
+  CHECK_HAS(space.must({"ninja", "-C", "out", "-t", "commands", "app"}), " -lm -ldl ");
 
   make_outside_library(space, "vendor/libinner.a", 20);
   CHECK(space.build() == Strings{"LINK app"});
