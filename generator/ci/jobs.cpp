@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "generator/graph/parts.h"
-#include "rules/base/failure.h"
-
 namespace kgen {
 namespace {
 
@@ -29,41 +26,61 @@ CiJob& lightest(std::vector<CiJob>& jobs) {
   return *std::ranges::min_element(jobs, {}, &CiJob::compiles);
 }
 
-// Device compiles by architecture; those of targets with their own `archs` are under null.
-std::map<const Arch*, size_t> count_compiles(const Graph& graph) {
-  std::map<const Arch*, size_t> counts;
-  for (const Step& step : graph.steps) {
-    if (step.compilation != nullptr && !step.compilation->options.for_host) {
-      ++counts[step.target->has_fixed_archs ? nullptr : step.arch];
+// In a host kind, the other languages are for the host.
+bool is_device_code(const Source& source, const Target& target) {
+  return !is_among(target.kind, kinds::host) || source.language == Language::hip ||
+         source.language == Language::opencl || source.language == Language::assembly ||
+         source.language == Language::ir;
+}
+
+struct Workload {
+  // The device compiles of each architecture that has a part, which may need none. Those of the
+  // targets with their own `archs` are under null.
+  std::map<const Arch*, size_t> compiles;
+  const Arch* first_fixed = nullptr;
+};
+
+Workload workload_of(const Project& project) {
+  Workload work;
+  for (const Target& target : project.targets) {
+    if (!is_among(target.kind, kinds::compiled)) continue;
+    for (const Slice& slice : target.slices) {
+      bool has_part = std::ranges::any_of(slice.content->deps, [&](const Dependency& dependency) {
+        return dependency.target->kind == Kind::bitcode &&
+               dependency.target->content_for(slice.arch) != nullptr;
+      });
+      size_t compiles = 0;
+      for (const Source& source : slice.content->sources) {
+        if (!is_device_code(source, target)) continue;
+        has_part = true;
+        if (is_compiled(source.language)) ++compiles;
+      }
+      if (!has_part) continue;
+      work.compiles[target.has_fixed_archs ? nullptr : slice.arch] += compiles;
+      if (target.has_fixed_archs && work.first_fixed == nullptr) work.first_fixed = slice.arch;
     }
   }
-  return counts;
+  return work;
 }
 
 }  // namespace
 
-std::vector<CiJob> divide_into_jobs(const Project& project, const Graph& graph, bool by_family,
-                                    size_t shards) {
-  std::map<const Arch*, size_t> compiles = count_compiles(graph);
+std::vector<CiJob> divide_into_jobs(const Project& project, bool by_family, size_t shards) {
+  const Workload work = workload_of(project);
   std::map<const Arch*, std::string> families;
   if (by_family) families = families_of(project);
   std::vector<CiJob> jobs;
   for (const Arch* arch : project.selection) {
+    if (!work.compiles.contains(arch)) continue;
     const std::string& name = families.emplace(arch, arch->file_name).first->second;
     auto job = std::ranges::find(jobs, name, &CiJob::name);
     if (job == jobs.end()) job = jobs.insert(job, {name});
     for (const TargetId& id : arch->selected) job->archs.push_back(id.text());
-    job->compiles += compiles[arch];
+    job->compiles += work.compiles.at(arch);
   }
-
-  const std::vector<Part> parts = parts_of(graph);
-  const auto fixed = std::ranges::find_if(
-      parts, [](const Part& part) { return part.artifact->target->has_fixed_archs; });
   // --arch cannot be empty, though it has no effect on these targets.
-  if (jobs.empty() && fixed != parts.end()) jobs.push_back({"fixed", {fixed->arch->text}});
-  if (jobs.empty()) {
-    throw Failure("the project has no device code to divide among jobs",
-                  "add 'archs' at the top of the file, or pass --arch");
+  if (jobs.empty() && work.first_fixed != nullptr) {
+    jobs.push_back({"fixed", {work.first_fixed->text}});
   }
 
   // The heaviest start a shard each, and each of the rest joins the lightest.
@@ -78,10 +95,10 @@ std::vector<CiJob> divide_into_jobs(const Project& project, const Graph& graph, 
     }
     jobs.resize(jobs.size() - rest.size());
   }
-  if (fixed != parts.end()) {
+  if (work.first_fixed != nullptr) {
     CiJob& job = lightest(jobs);
     job.builds_fixed = true;
-    job.compiles += compiles[nullptr];
+    job.compiles += work.compiles.at(nullptr);
   }
   for (const CiJob& more : rest) {
     CiJob& job = lightest(jobs);

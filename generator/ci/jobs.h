@@ -1,10 +1,11 @@
-// Divides a build's device code among the jobs of a CI matrix.
+// Divides a project's device code among the jobs of a CI matrix. It needs no toolchain, so that any
+// machine gives the same jobs.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "generator/graph/graph.h"
+#include "generator/project/project.h"
 
 namespace kgen {
 
@@ -18,8 +19,8 @@ struct CiJob {
   size_t compiles = 0;
 };
 
-// One job for each architecture or family; with `shards`, at most that many jobs of like cost.
-std::vector<CiJob> divide_into_jobs(const Project& project, const Graph& graph, bool by_family,
-                                    size_t shards);
+// One job for each architecture or family that has device code; with `shards`, at most that many
+// jobs of like cost.
+std::vector<CiJob> divide_into_jobs(const Project& project, bool by_family, size_t shards);
 
 }  // namespace kgen

@@ -128,7 +128,7 @@ int run_command_line(int argc, const char* const* argv) {
   const CommandUsage& command = line.chosen();
   line.options.reads_build = command.saved_options == SavedOptions::by_default &&
                              !line.configures_project() && names_a_build(line.options);
-  command.run(line.options.reads_build ? saved_options(line.options) : line.options);
+  command.run(line.options);
   return 0;
 }
 

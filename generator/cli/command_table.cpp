@@ -18,12 +18,21 @@ constexpr const char* examples = R"(Examples:
   kgen init demo                         Start a project in ./demo
   kgen adopt build                       Speed up the HIP compiles of a CMake build
   kgen doctor                            See what the toolchain can build
+  kgen show asm k.hip --kernel scale     See a kernel's assembly
+  kgen why                               See what the next ninja will run, and why
   kgen describe NAME -B out              See a target's steps, and where each flag is from
   kgen report -B out                     See each kernel's registers and occupancy)";
 
+constexpr const char* show_examples = R"(Examples:
+  kgen show asm k.hip --arch gfx1100     The code that was built for one architecture
+  kgen show ir k.hip --kernel 'f<int>'   One kernel's optimised LLVM IR
+  kgen show preprocessed k.hip           The text that the compiler parses)";
+
 constexpr const char* report_examples = R"(Examples:
+  kgen report --kernel gemm              Only the kernels with this in their names
   kgen report --json > before.json       Save the figures
   kgen report --compare before.json      Show what has changed since
+  kgen report --slowest                  Rank the sources by their build time
   kgen report --trace                    Write build/trace.json, for Perfetto)";
 
 OptionList operator+(OptionList first, const OptionList& second) {
@@ -127,12 +136,34 @@ OptionList adopt_options() {
 
 OptionList describe_options() {
   return OptionList{
-      {{}, "target", &Options::target, "A target's name"}} + arch_selection() +
+      {{}, "name", &Options::target, "A target or a source"},
+      {{"--source"}, "FILE", &Options::source, "Only the steps of this source of the target"},
+      {{"--arch"}, "LIST", &Options::archs, "Only the steps of these architectures, or 'host'"},
+      {{"--all"}, "", &Options::shows_all, "Show every step, however many there are"}} +
       json() + project_argument() + build_dir() + build_settings();
+}
+
+OptionList show_options() {
+  return build_dir() + OptionList{
+      choice({}, &Options::form, "Assembly, optimised LLVM IR or preprocessed text",
+             {"asm", "ir", "preprocessed"}),
+      {{}, "source", &Options::source, "Its path, or the end of its path"},
+      {{"--arch"}, "ID", &Options::archs, "An architecture, or 'host'; by default the first"},
+      {{"--kernel"}, "NAME", &Options::kernel, "Only the kernel with this in its demangled name"},
+      {{"--target"}, "NAME", &Options::target, "The target, if several compile the source"}};
+}
+
+OptionList why_options() {
+  return build_dir() + json() + OptionList{
+      {{}, "[goal]", &Options::goal, "A target, architecture, source or output; by default all"},
+      {{"--all"}, "", &Options::shows_all, "List every cause and step, however many there are"}};
 }
 
 OptionList report_options() {
   return build_dir() + OptionList{
+      {{"--target"}, "NAME", &Options::targets, "Only this target"},
+      {{"--arch"}, "LIST", &Options::archs, "Only these architectures"},
+      {{"--kernel"}, "NAME", &Options::kernel, "Only the kernels with this in their names"},
       choice({"--format"}, &Options::report_format, "By default table",
              {"table", "json", "markdown"}),
       {{"--json"}, "", &Options::json, "The same as --format json", {}, {"--format"}},
@@ -140,9 +171,12 @@ OptionList report_options() {
        {"--format", "--json"}},
       {{"--compare", "--baseline"}, "FILE", &Options::compare,
        "Show the changes since this JSON report"},
+      {{"--slowest"}, "", &Options::slowest, "Rank the sources by their build time", {},
+       {"--compare", "--kernel"}},
+      {{"--all"}, "", &Options::shows_all, "Shorten no name and no list"},
       {{"--trace"}, "[FILE]", &Options::trace,
        "Write the last build's timeline; by default to trace.json in the build folder", {},
-       {"--compare"}}};
+       {"--compare", "--slowest", "--target", "--arch", "--kernel"}}};
 }
 
 OptionList verify_options() {
@@ -161,7 +195,11 @@ OptionList install_options() {
 }
 
 OptionList matrix_options() {
-  return project_options() + OptionList{
+  OptionList options = project_options();
+  *std::ranges::find(options, Strings{"--variant"}, &OptionUsage::names) =
+      {{"--variant"}, "NAME", &Options::matrix_variant,
+       "Only this variant's jobs, or with '' those of the ordinary build"};
+  return options + OptionList{
       choice({"--format"}, &Options::matrix_format, "The CI system; by default json",
              {"github", "gitlab", "json"}),
       {{"--json"}, "", &Options::json, "The same as --format json"},
@@ -186,6 +224,9 @@ std::vector<CommandUsage> command_table() {
        reads_build},
       {"describe", command_describe, "Show a target's or a source's flags, and where each is from",
        describe_options(), "", reads_build},
+      {"show", command_show, "Print a source's assembly, IR or preprocessed text", show_options(),
+       show_examples},
+      {"why", command_why, "Say what the next ninja will run, and why", why_options()},
       {"report", command_report, "Show each kernel's resources, or where the build's time goes",
        report_options(), report_examples},
       {"doctor", command_doctor, "Show the toolchain, and try it",

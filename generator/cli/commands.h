@@ -12,6 +12,8 @@ void command_matrix(const Options& options);
 void command_init(const Options& options);
 void command_list(const Options& options);
 void command_describe(const Options& options);
+void command_show(const Options& options);
+void command_why(const Options& options);
 void command_doctor(const Options& options);
 void command_report(const Options& options);
 void command_verify(const Options& options);

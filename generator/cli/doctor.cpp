@@ -4,9 +4,10 @@
 #include <cstdio>
 
 #include "generator/cli/commands.h"
+#include "generator/cli/saved_options.h"
 #include "generator/cli/session.h"
 #include "generator/cli/starter.h"
-#include "generator/report/json_parts.h"
+#include "generator/report/json.h"
 #include "generator/report/table.h"
 #include "rules/base/failure.h"
 #include "rules/toolchain/probe.h"
@@ -53,31 +54,28 @@ LanguageHealth examine(const Starter& starter, const Toolchain& toolchain) {
           std::move(trial)};
 }
 
-std::string problem_json(const std::optional<Problem>& problem) {
-  if (!problem) return "null";
-  return as_json::object(
-      {{"message", as_json::text(problem->message)}, {"hint", as_json::text(problem->hint)}});
+Json problem_json(const std::optional<Problem>& problem) {
+  return problem ? Json{{"message", problem->message}, {"hint", problem->hint}} : Json();
 }
 
 std::string doctor_json(const Toolchain& toolchain, const std::vector<LanguageHealth>& languages) {
-  Strings parts;
+  Json parts = Json::array();
   for (const ToolchainPart& part : parts_of(toolchain)) {
-    parts.push_back(as_json::object({{"name", as_json::text(part.name)},
-                                     {"path", as_json::text_or_null(part.path)},
-                                     {"version", as_json::text_or_null(part.version)},
-                                     {"problem", problem_json(part.problem)}}));
+    parts.push_back({{"name", part.name},
+                     {"path", text_or_null(part.path)},
+                     {"version", text_or_null(part.version)},
+                     {"problem", problem_json(part.problem)}});
   }
-  as_json::Members results;
+  Json results = Json::object();
   for (const auto& [language, archs, trial] : languages) {
-    results.emplace_back(language, as_json::object({{"archs", as_json::texts(archs)},
-                                                    {"built_for", as_json::texts(trial.built)},
-                                                    {"problem", problem_json(trial.problem)}}));
+    results[std::string(language)] = {
+        {"archs", archs}, {"built_for", trial.built}, {"problem", problem_json(trial.problem)}};
   }
-  return as_json::document({{"format", "1"},
-                            {"parts", as_json::array(parts)},
-                            {"reasons", as_json::texts(toolchain.reasons)},
-                            {"options", as_json::texts(toolchain.pinned_arguments)},
-                            {"languages", as_json::object(results)}});
+  return json_document({{"format", 1},
+                        {"parts", std::move(parts)},
+                        {"reasons", toolchain.reasons},
+                        {"options", toolchain.pinned_arguments},
+                        {"languages", std::move(results)}});
 }
 
 std::string indented_words(const Strings& words) {
@@ -127,7 +125,8 @@ std::string doctor_text(const Toolchain& toolchain, const std::vector<LanguageHe
 }  // namespace
 
 void command_doctor(const Options& options) {
-  const ToolchainRequest request = toolchain_request(options, "");
+  const ToolchainRequest request =
+      toolchain_request(options.reads_build ? saved_options(options) : options, "");
   const Toolchain toolchain = find_toolchain(request);
   remember_toolchain(request, toolchain);
   std::vector<LanguageHealth> languages;

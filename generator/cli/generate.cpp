@@ -8,6 +8,7 @@
 #include <future>
 
 #include "generator/build_dir/ownership.h"
+#include "generator/cli/announce.h"
 #include "generator/cli/commands.h"
 #include "generator/cli/regeneration.h"
 #include "generator/cli/saved_options.h"
@@ -100,8 +101,16 @@ const Arch* editor_arch(const Session& session, const std::string& name) {
                 "choose from " + join(built, ", "));
 }
 
+// A folder that was there before may hold the user's own files too.
+void hide_from_git(const Layout& layout, bool is_new_folder) {
+  constexpr std::string_view everything = "# Written by kgen.\n*\n";
+  if (is_new_folder) write_file(layout.build_dir + "/.gitignore", everything);
+  write_if_changed(state::folder.in(layout.build_dir) + ".gitignore", everything);
+}
+
 void print_next_steps(const Session& session, const ManifestOptions& manifest) {
   const std::string folder = relative_path(session.layout.ninja_dir, real_path("."));
+  fmt::print("Toolchain: {}\n", toolchain_text(session.toolchain));
   fmt::print("Wrote {} ({})\n", join_path(folder, manifest.path), summary_of(session));
   if (!manifest.prefix.empty()) {
     fmt::print("\n{}", parent_instructions(session.layout, manifest.path));
@@ -127,9 +136,10 @@ void generate(const Options& options) {
 void write_build(Session& session, const Options& options, LookLog looks) {
   const Layout& layout = session.layout;
   const Graph& graph = session.graph;
-  const ManifestOptions manifest = manifest_options(session, options);
+  ManifestOptions manifest = manifest_options(session, options);
   const std::string manifest_path = layout.absolute(manifest.path);
 
+  const bool is_new_folder = list_folder(layout.build_dir).empty();
   const bool has_state = is_file(state::outputs.in(layout.build_dir));
   const std::optional<std::string> listed =
       has_state ? std::nullopt : listed_outputs(layout, manifest_path);
@@ -137,6 +147,7 @@ void write_build(Session& session, const Options& options, LookLog looks) {
                           listed || is_file(state::layout.in(layout.build_dir)));
   // In a large project, the manifest takes as long as all the rest.
   std::future<std::string> pending_manifest = std::async(std::launch::async, [&] {
+    manifest.ladders = plan_ladders(graph, layout);
     return write_manifest(graph, session.project, session.toolchain, layout, manifest);
   });
   const Ownership ownership(layout, output_lines(session), listed.value_or(""));
@@ -146,6 +157,8 @@ void write_build(Session& session, const Options& options, LookLog looks) {
       options.install_prefix.empty() ? "/usr/local" : real_path(options.install_prefix);
   const std::string commands = compile_commands_json(graph, session.toolchain, layout, preferred);
   const std::string outputs = outputs_json(graph, session.project, layout, prefix);
+  const BuildChoices choices = choices_of(session);
+  const std::string generation = pack_generation(choices, session.toolchain, graph);
 
   const std::string text = pending_manifest.get();
 
@@ -160,6 +173,9 @@ void write_build(Session& session, const Options& options, LookLog looks) {
     std::filesystem::remove_all(toolchain_scans_folder(layout), still_in_use);
   }
 
+  hide_from_git(layout, is_new_folder);
+  announce_changes(save_generation(layout, generation), choices, options.regenerate);
+
   Strings written{state::layout.in(layout.build_dir)};
   const auto write = [&](const std::string& path, std::string_view content) {
     return write_if_changed(written.emplace_back(layout.absolute(path)), content);
@@ -167,6 +183,9 @@ void write_build(Session& session, const Options& options, LookLog looks) {
   for (const auto& [path, content] : graph.files) write(path, content);
   for (const auto& [path, content] : graph.initial_files) {
     if (!is_file(layout.absolute(path))) write_file(layout.absolute(path), content);
+  }
+  for (const Ladder& ladder : manifest.ladders) {
+    for (const std::string& rung : ladder.rungs) write_if_changed(layout.absolute(rung), "");
   }
   write(layout.in_state(state::options), pack_options(manifest.regenerate));
   write(layout.in_build("compile_commands.json"), commands);

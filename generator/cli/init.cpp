@@ -22,10 +22,8 @@ void refuse_existing(const std::string& path) {
 
 // The environment chooses the toolchain again by itself, but options do not.
 std::string next_commands(const Options& options, const Toolchain& toolchain) {
-  const bool chose_toolchain = !options.rocm_path.empty() || !options.llvm_path.empty() ||
-                               !options.device_lib_path.empty() || !options.tools.empty();
   Strings generate{"kgen"};
-  if (chose_toolchain) append(generate, toolchain.pinned_arguments);
+  if (options.chooses_toolchain()) append(generate, toolchain.pinned_arguments);
   const std::string enter =
       options.project == "." ? "" : shell_text({"cd", options.project}) + " && ";
   return enter + shell_text(generate) + " && ninja";

@@ -2,10 +2,11 @@
 #include <fmt/format.h>
 
 #include "generator/cli/commands.h"
+#include "generator/cli/saved_options.h"
 #include "generator/cli/session.h"
-#include "generator/cli/terminal.h"
-#include "generator/report/json_parts.h"
+#include "generator/report/json.h"
 #include "generator/report/table.h"
+#include "generator/report/wording.h"
 
 namespace kgen {
 namespace {
@@ -17,32 +18,34 @@ std::string_view target_id_of(const Output& output) {
 }
 
 std::string list_json(const Project& project, OutputsByTarget& outputs) {
-  Strings targets;
+  Json targets = Json::array();
   for (const Target& target : project.targets) {
     Strings archs;
     for (const Slice& slice : target.slices) archs.push_back(slice.arch->text);
-    Strings files;
+    Json files = Json::array();
     for (const Output* output : outputs[&target]) {
-      files.push_back(
-          as_json::object({{"path", as_json::text(output->path)},
-                           {"target_id", as_json::text_or_null(target_id_of(*output))}}));
+      files.push_back({{"path", output->path}, {"target_id", text_or_null(target_id_of(*output))}});
     }
-    targets.push_back(as_json::object({{"name", as_json::text(target.name)},
-                                       {"kind", as_json::text(kind_name(target.kind))},
-                                       {"origin", as_json::text(target.where.text())},
-                                       {"archs", as_json::texts(archs)},
-                                       {"outputs", as_json::array(files)}}));
+    targets.push_back({{"name", target.name},
+                       {"kind", kind_name(target.kind)},
+                       {"origin", target.where.text()},
+                       {"archs", archs},
+                       {"outputs", std::move(files)}});
   }
-  return as_json::document({{"format", "1"},
-                            {"build_dir", as_json::text(project.build_dir)},
-                            {"targets", as_json::array(targets)}});
+  return json_document(
+      {{"format", 1}, {"build_dir", project.build_dir}, {"targets", std::move(targets)}});
 }
 
 std::string list_table(const Project& project, OutputsByTarget& outputs) {
   Table table{.columns = {{"Target"}, {"Kind"}, {"Arch"}, {"Output"}}};
   for (const Target& target : project.targets) {
     const std::string kind(kind_name(target.kind));
-    if (outputs[&target].empty()) table.rows.push_back({target.name, kind, "-", "(skipped)"});
+    if (outputs[&target].empty()) {
+      const size_t files = target.installed_files.size();
+      table.rows.push_back(
+          {target.name, kind, "-",
+           files == 0 ? "(skipped)" : "(" + counted(files, "file") + " to install)"});
+    }
     for (const Output* output : outputs[&target]) {
       table.rows.push_back(
           {target.name, kind, output->arch != nullptr ? output->arch->text : "-", output->path});
@@ -54,9 +57,15 @@ std::string list_table(const Project& project, OutputsByTarget& outputs) {
 }  // namespace
 
 void command_list(const Options& options) {
-  const Session session(options);
-  print_diagnostics(session.diagnostics);
+  Options lenient = options.reads_build ? saved_options(options) : options;
+  lenient.works_without_rocm = true;
+  const Session session(lenient);
+  print_remarks(session);
   OutputsByTarget outputs;
+  for (const Target& target : session.project.targets) {
+    if (!session.unplanned || !target.skipped.empty()) continue;
+    for (const Output& output : target.outputs) outputs[&target].push_back(&output);
+  }
   for (const Artifact& artifact : session.graph.artifacts) {
     outputs[artifact.target].push_back(artifact.output);
   }

@@ -4,8 +4,8 @@
 #include "generator/ci/jobs.h"
 #include "generator/cli/commands.h"
 #include "generator/cli/session.h"
-#include "generator/graph/json_text.h"
 #include "generator/graph/parts.h"
+#include "generator/report/json.h"
 #include "rules/base/failure.h"
 
 namespace kgen {
@@ -32,49 +32,46 @@ void require_buildable(Options options, const MatrixRow& row) {
 }
 
 void add_rows(const Session& session, const Options& options, std::vector<MatrixRow>& rows) {
-  const std::vector<CiJob> jobs =
-      divide_into_jobs(session.project, session.graph, options.matrix_by == "family",
-                       static_cast<size_t>(options.shards));
+  const std::vector<CiJob> jobs = divide_into_jobs(session.project, options.matrix_by == "family",
+                                                   static_cast<size_t>(options.shards));
   for (const CiJob& job : jobs) {
     MatrixRow row{job.name, join(job.archs, ","), options.variant, std::string(parts_alias),
                   job.compiles};
     if (!options.variant.empty()) row.name += "-" + options.variant;
     if (job.builds_fixed) row.goals.append(" ").append(fixed_parts_alias);
-    require_buildable(options, row);
+    if (!session.unplanned) require_buildable(options, row);
     rows.push_back(std::move(row));
   }
 }
 
 std::vector<MatrixRow> list_rows(Options options) {
-  std::vector<MatrixRow> rows;
+  options.works_without_rocm = true;
+  options.variant = options.matrix_variant.value_or("");
   const Session session(options);
-  if (!options.variant.empty() || session.project.variants.empty()) {
-    add_rows(session, options, rows);
-    return rows;
-  }
-  for (const std::string& variant : session.project.variants) {
+  print_remarks(session);
+  std::vector<MatrixRow> rows;
+  add_rows(session, options, rows);
+  for (const std::string& variant : options.matrix_variant ? Strings() : session.project.variants) {
     options.variant = variant;
     add_rows(Session(options), options, rows);
   }
-  return rows;
+  if (!rows.empty()) return rows;
+  throw Failure("the project has no device code to divide among jobs",
+                "add 'archs' and a target that compiles for them, or pass --arch");
 }
 
-std::string in_quotes(std::string_view text) {
-  std::string json;
-  append_json_string(json, text);
-  return json;
-}
+std::string in_quotes(std::string_view text) { return json_line(text); }
 
 // On one line, as a step's output must be.
 std::string rows_as_json(const std::vector<MatrixRow>& rows, bool for_github) {
-  Strings objects;
+  Json document;
+  Json& jobs = document[for_github ? "include" : "jobs"];
   for (const MatrixRow& row : rows) {
-    objects.push_back(fmt::format(
-        R"({{"name": {}, "arch": {}, "variant": {}, "goals": {}{}}})", in_quotes(row.name),
-        in_quotes(row.arch), in_quotes(row.variant), in_quotes(row.goals),
-        for_github ? "" : fmt::format(R"(, "compiles": {})", row.compiles)));
+    jobs.push_back(
+        {{"name", row.name}, {"arch", row.arch}, {"variant", row.variant}, {"goals", row.goals}});
+    if (!for_github) jobs.back()["compiles"] = row.compiles;
   }
-  return fmt::format("{{\"{}\": [{}]}}\n", for_github ? "include" : "jobs", join(objects, ", "));
+  return json_line(document) + "\n";
 }
 
 // GitLab names a job `JOB: [VALUE, ...]`, and makes no pipeline if that passes 255 characters.

@@ -39,6 +39,8 @@ struct Options {
 
   // The build folder says what the project is, and how it is configured.
   bool reads_build = false;
+  // On a machine without ROCm, the command makes do with the project and no steps.
+  bool works_without_rocm = false;
   bool json = false;
   bool shows_all = false;
 
@@ -69,6 +71,10 @@ struct Options {
   Strings targets;
   // For Ninja; 0 leaves the choice to it.
   int jobs = 0;
+
+  bool chooses_toolchain() const {
+    return !rocm_path.empty() || !llvm_path.empty() || !device_lib_path.empty() || !tools.empty();
+  }
 };
 
 }  // namespace kgen

@@ -6,11 +6,15 @@
 #include "generator/cli/commands.h"
 #include "generator/cli/saved_options.h"
 #include "generator/cli/session.h"
-#include "generator/cli/terminal.h"
+#include "generator/cli/target_named.h"
 #include "generator/graph/outputs_json.h"
+#include "generator/report/functions.h"
+#include "generator/report/pending_work.h"
 #include "generator/report/report_json.h"
+#include "generator/report/source_lookup.h"
 #include "generator/report/target_steps.h"
 #include "generator/report/timeline.h"
+#include "generator/report/wording.h"
 #include "rules/amdgpu/target_id.h"
 #include "rules/base/failure.h"
 #include "rules/base/paths.h"
@@ -18,11 +22,68 @@
 namespace kgen {
 namespace {
 
-ReportStyle style_of(const Options& options) {
-  if (options.json || options.report_format == "json") return ReportStyle::json;
-  if (options.markdown || options.report_format == "markdown") return ReportStyle::markdown;
-  return ReportStyle::table;
+ReportForm form_of(const Options& options) {
+  ReportForm form{.width = output_width(), .shows_all = options.shows_all};
+  if (options.json || options.report_format == "json") form.style = ReportStyle::json;
+  if (options.markdown || options.report_format == "markdown") form.style = ReportStyle::markdown;
+  return form;
 }
+
+// The rows and steps that --target and --arch leave.
+class Filter {
+ public:
+  explicit Filter(const Options& options)
+      : targets_(split(join(options.targets, ","), ",")), archs_(arch_names(options.archs)) {}
+
+  bool has_target(const std::string& name) const { return targets_.empty() || has(targets_, name); }
+
+  template <typename ArchOrId>
+  bool has_arch(const ArchOrId& arch) const {
+    return archs_.empty() || std::ranges::any_of(archs_, [&](const std::string& name) {
+             return names_arch(name, arch);
+           });
+  }
+
+  bool has_step(const Step& step) const {
+    if (step.rule->is_host_pass || step.arch == nullptr)
+      return archs_.empty() || has(archs_, "host");
+    return has_arch(*step.arch);
+  }
+
+  bool has_code(const std::string& target, const std::string& target_id) const {
+    return has_target(target) && has_arch(TargetId::parse(target_id));
+  }
+
+  // A misspelt name must not pass for one without kernels.
+  void require_known(const std::vector<ReportInput>& inputs) const {
+    Strings names;
+    Strings ids;
+    for (const ReportInput& input : inputs) {
+      names.push_back(input.target);
+      append_new(ids, input.target_id);
+    }
+    sort_unique(names);
+    for (const std::string& name : targets_) {
+      if (has(names, name)) continue;
+      throw Failure(fmt::format("there is no target '{}' with device code", name),
+                    choice_hint(name, names, "those targets are"));
+    }
+    for (const std::string& name : archs_) {
+      const auto is_it = [&](const std::string& id) {
+        return names_arch(name, TargetId::parse(id));
+      };
+      if (std::ranges::any_of(ids, is_it)) continue;
+      throw Failure(fmt::format("nothing is built for '{}'", name),
+                    "choose from " + join(ids, ", "));
+    }
+  }
+
+  const Strings& targets() const { return targets_; }
+
+ private:
+  Strings targets_;
+  Strings archs_;
+};
 
 std::vector<ReportInput> code_objects_of(const std::string& build_dir) {
   const OutputList list = read_outputs_json(build_dir);
@@ -44,7 +105,6 @@ std::vector<ReportInput> code_objects_of(const std::string& build_dir) {
 }
 
 void leave_out_unbuilt(std::vector<ReportInput>& inputs) {
-  constexpr size_t most_named = 10;
   Strings missing;
   std::erase_if(inputs, [&](const ReportInput& input) {
     if (is_file(input.path)) return false;
@@ -52,15 +112,83 @@ void leave_out_unbuilt(std::vector<ReportInput>& inputs) {
     return true;
   });
   if (missing.empty()) return;
-  const size_t count = missing.size();
-  missing.resize(std::min(count, most_named));
-  std::string message = "not built yet: " + join(missing, ", ");
-  if (count > most_named) message += fmt::format(" and {} more", count - most_named);
+  const std::string message = "not built yet: " + first_few(missing);
   if (inputs.empty()) throw Failure(message, "run ninja first");
-  Diagnostics diagnostics;
-  diagnostics.add(
-      {.severity = Severity::warning, .message = message, .hint = "run ninja for a full report"});
-  print_diagnostics(diagnostics);
+  print_message(Severity::warning, message, "run ninja for a full report");
+}
+
+// Returns the build's toolchain. The files can be read without it, as on another machine.
+Toolchain mark_out_of_date(std::vector<ReportInput>& inputs, const Options& options) {
+  try {
+    const Session session(saved_options(options), [](const Diagnostics& /*unsaid*/) {});
+    Strings goals;
+    for (const Artifact& artifact : session.graph.artifacts) goals.push_back(artifact.path);
+    // A step with a new command has a new output, so the listed one is then no step's.
+    std::set<std::string> fresh;
+    for (const Step& step : session.graph.steps) fresh.insert(session.layout.absolute(step.output));
+    for (const PendingStep& pending :
+         pending_work(goals, session.graph, session.toolchain, session.layout)) {
+      if (pending.outlook != Outlook::only_starts) {
+        fresh.erase(session.layout.absolute(pending.step->output));
+      }
+    }
+    for (ReportInput& input : inputs)
+      input.is_out_of_date = !fresh.contains(normal_path(input.path));
+    return session.toolchain;
+  } catch (const Reported&) {
+  } catch (const Failure&) {
+  }
+  print_message(Severity::warning, "cannot tell which outputs are out of date",
+                "'kgen why' shows the error in the project or its toolchain");
+  return {};
+}
+
+void report_kernels(const Options& options, const std::string& build_dir) {
+  const Filter filter(options);
+  std::vector<ReportInput> inputs = code_objects_of(build_dir);
+  filter.require_known(inputs);
+  std::erase_if(inputs, [&](const ReportInput& input) {
+    return !filter.has_code(input.target, input.target_id);
+  });
+  leave_out_unbuilt(inputs);
+  const Toolchain toolchain = mark_out_of_date(inputs, options);
+  const auto filtered = [&](Report rows) {
+    std::erase_if(rows, [&](const KernelRow& row) {
+      return !filter.has_code(row.target, row.target_id) ||
+             !is_in_name(options.kernel, row.kernel, row.symbol);
+    });
+    return rows;
+  };
+  const Report report = filtered(build_report(inputs, toolchain));
+  if (options.compare.empty()) return fmt::print("{}", render_report(report, form_of(options)));
+  Report earlier = load_report(options.compare);
+  // Its names may be another demangler's, or an older kgen's.
+  name_kernels(earlier, toolchain);
+  fmt::print("{}", render_comparison(filtered(std::move(earlier)), report, form_of(options)));
+}
+
+void report_times(const Options& options) {
+  const Session session(saved_options(options));
+  const Filter filter(options);
+  std::set<const Step*> of_targets;
+  for (const std::string& name : filter.targets()) {
+    for (const TargetStep& entry : steps_of(target_named(session.project, name), session.graph)) {
+      of_targets.insert(entry.step);
+    }
+  }
+  const BuildTimes times = build_times(session.graph, session.layout, [&](const Step& step) {
+    return (filter.targets().empty() || of_targets.contains(&step)) && filter.has_step(step);
+  });
+  if (times.all.total == 0) {
+    if (times.untimed_steps > 0) throw Failure("no step has run yet", "run ninja first");
+    throw Failure("no step fits those options",
+                  "see the targets and architectures with 'kgen list'");
+  }
+  if (times.untimed_steps > 0) {
+    print_message(Severity::note, fmt::format("this leaves out {} that Ninja has not run here",
+                                              counted(times.untimed_steps, "step")));
+  }
+  fmt::print("{}", render_times(times, form_of(options)));
 }
 
 void report_timeline(const Options& options, const Layout& layout) {
@@ -84,7 +212,7 @@ void report_timeline(const Options& options, const Layout& layout) {
   if (file.empty()) file = relative_path(layout.build_dir + "/trace.json", real_path("."));
   write_file(real_path(file), trace_json(steps));
   fmt::print(stderr, "Wrote {}; open it in Perfetto\n", file);
-  fmt::print("{}", render_totals(steps, style_of(options)));
+  fmt::print("{}", render_totals(steps, form_of(options).style));
 }
 
 }  // namespace
@@ -93,12 +221,7 @@ void command_report(const Options& options) {
   const std::string build_dir = existing_build_dir(options);
   const Layout layout = Layout::load_in_place(build_dir);
   if (options.trace) return report_timeline(options, layout);
-  std::vector<ReportInput> inputs = code_objects_of(build_dir);
-  leave_out_unbuilt(inputs);
-  const Report report = build_report(inputs);
-  fmt::print("{}", options.compare.empty() ? render_report(report, style_of(options))
-                                           : render_comparison(load_report(options.compare), report,
-                                                               style_of(options)));
+  options.slowest ? report_times(options) : report_kernels(options, build_dir);
 }
 
 }  // namespace kgen

@@ -40,8 +40,6 @@ Options saved_options(const Options& asked) {
   if (layout.build_dir != layout.ninja_dir) {
     options.subninja = relative_path(layout.build_dir, layout.ninja_dir);
   }
-  options.json = asked.json;
-  options.target = asked.target;
   return options;
 }
 

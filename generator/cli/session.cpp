@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <future>
+#include <utility>
 
 #include "generator/cli/terminal.h"
 #include "generator/ninja/syntax.h"
+#include "generator/report/wording.h"
 #include "rules/base/failure.h"
 #include "rules/base/paths.h"
 #include "rules/base/process.h"
@@ -75,6 +77,21 @@ std::vector<Strings> toolchain_flag_sets(const Project& project,
   return sets;
 }
 
+// Empty when it has all that device code needs.
+std::vector<Problem> problems_of(const Toolchain& toolchain) {
+  std::vector<Problem> problems;
+  const auto add = [&](const std::optional<Problem>& problem) {
+    if (problem) append_new(problems, *problem);
+  };
+  add(toolchain.program(Tool::clang).problem);
+  add(toolchain.hip.problem);
+  add(toolchain.device_libraries.problem);
+  if (problems.empty()) return {};
+  for (const Program& program : toolchain.programs) add(program.problem);
+  add(toolchain.hip.runtime_problem);
+  return problems;
+}
+
 }  // namespace
 
 Layout choose_layout(const Options& options, const std::string& project_file) {
@@ -102,16 +119,13 @@ Layout choose_layout(const Options& options, const std::string& project_file) {
 }
 
 std::string summary_of(const Session& session) {
-  const auto count = [](size_t number, std::string_view noun) {
-    return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
-  };
   Archs archs;
   for (const Target& target : session.project.targets) {
     for (const Slice& slice : target.slices) append_new(archs, slice.arch);
   }
-  return join({count(session.project.targets.size(), "target"), count(archs.size(), "architecture"),
-               count(session.graph.steps.size(), "step")},
-              ", ");
+  return fmt::format("{}, {}{}", counted(session.project.targets.size(), "target"),
+                     counted(archs.size(), "architecture"),
+                     session.unplanned ? "" : ", " + counted(session.graph.steps.size(), "step"));
 }
 
 ToolchainRequest toolchain_request(const Options& options, const std::string& build_dir) {
@@ -148,30 +162,83 @@ Session::Session(const Options& options, const std::function<void(const Diagnost
       description.load_defaults(project_file_at(options.defaults), diagnostics);
     }
     toolchain = found.get();
-    choices = {layout.build_dir, chosen_archs(options, toolchain), options.defines, options.variant,
-               options.regenerate};
-    project = resolve_project(description, choices, toolchain, diagnostics);
-    toolchain = retry_toolchain(request, std::move(toolchain),
-                                toolchain_flag_sets(project, layout.ninja_dir));
-    layout.system_dirs = toolchain.system_include_dirs;
-    plan_options = {.path_problem = ninja::path_problem,
-                    .driver = &driver.emplace(toolchain, request.cache_folders),
-                    .plain = options.plain,
-                    .program_path = options.program_path.empty() ? environment_variable("PATH")
-                                                                 : options.program_path};
-    for (const std::string& folder : options.join) plan_options.join.push_back(real_path(folder));
-    plan_options.launcher = options.launcher;
-    plan_options.remote = options.remote;
-    plan_options.described = options.target;
-    plan_options.description_hash = description_hash(description, project);
-    graph = plan_build(project, toolchain, layout, plan_options, diagnostics);
-    warn_of_wrong_tools(toolchain, diagnostics);
+    const std::vector<Problem> lacks = problems_of(toolchain);
+    if (options.works_without_rocm && !options.chooses_toolchain() && !lacks.empty()) {
+      plan_if_possible(options, lacks);
+    } else {
+      resolve(options);
+      plan(options);
+    }
   } catch (const Reported&) {
     report(diagnostics);
     throw;
   } catch (const Failure&) {
     report(diagnostics);
     throw;
+  }
+}
+
+void Session::resolve(const Options& options) {
+  choices = {layout.build_dir, chosen_archs(options, toolchain), options.defines, options.variant,
+             options.regenerate};
+  project = resolve_project(description, choices, toolchain, diagnostics);
+}
+
+void Session::plan(const Options& options) {
+  toolchain = retry_toolchain(request, std::move(toolchain),
+                              toolchain_flag_sets(project, layout.ninja_dir));
+  layout.system_dirs = toolchain.system_include_dirs;
+  plan_options = {.path_problem = ninja::path_problem,
+                  .driver = &driver.emplace(toolchain, request.cache_folders),
+                  .plain = options.plain,
+                  .program_path = options.program_path.empty() ? environment_variable("PATH")
+                                                               : options.program_path};
+  for (const std::string& folder : options.join) plan_options.join.push_back(real_path(folder));
+  plan_options.launcher = options.launcher;
+  plan_options.remote = options.remote;
+  plan_options.described = options.target;
+  plan_options.description_hash = description_hash(description, project);
+  graph = plan_build(project, toolchain, layout, plan_options, diagnostics);
+  warn_of_wrong_tools(toolchain, diagnostics);
+}
+
+void Session::plan_if_possible(const Options& options, const std::vector<Problem>& lacks) {
+  const Diagnostics of_reading = diagnostics;
+  bool is_resolved = false;
+  try {
+    resolve(options);
+    is_resolved = true;
+    return plan(options);
+  } catch (const Reported&) {
+    unplanned = lacks[0];
+  }
+  const Diagnostics of_trial = std::exchange(diagnostics, of_reading);
+  // A compiler that happens to be there may not know the project's chips.
+  toolchain = {};
+  resolve(options);
+  if (!is_resolved) return;
+  for (const Diagnostic& found : of_trial.all()) {
+    const auto is_it = [&](const Problem& lack) { return contains(found.message, lack.message); };
+    if (found.severity == Severity::error && std::ranges::none_of(lacks, is_it)) {
+      diagnostics.add(found);
+    }
+  }
+  diagnostics.stop_on_errors();
+}
+
+void print_remarks(const Session& session) {
+  print_diagnostics(session.diagnostics);
+  if (!session.unplanned) return;
+  print_message(Severity::note,
+                "this machine cannot build the project: " + session.unplanned->message);
+  print_message(Severity::note,
+                "not checked: the names of chips and their features, flags, and whether each "
+                "target can be built");
+  const auto tests_versions = [](const ProjectFile& file) {
+    return contains(file.source.text, "llvm_version") || contains(file.source.text, "hip_version");
+  };
+  if (std::ranges::any_of(session.description.files(), tests_versions)) {
+    print_message(Severity::note, "conditions on llvm_version and hip_version saw the version 0");
   }
 }
 

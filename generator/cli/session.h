@@ -32,12 +32,22 @@ struct Session {
   PlanOptions plan_options;
   Project project;
   Graph graph;
+  // What the machine lacks, when `works_without_rocm` has left the graph empty.
+  std::optional<Problem> unplanned;
+
+ private:
+  void resolve(const Options& options);
+  void plan(const Options& options);
+  void plan_if_possible(const Options& options, const std::vector<Problem>& lacks);
 };
 
 Layout choose_layout(const Options& options, const std::string& project_file);
 
 // As in "3 targets, 2 architectures, 20 steps".
 std::string summary_of(const Session& session);
+
+// Prints the warnings, and says what could not be checked.
+void print_remarks(const Session& session);
 
 // `build_dir` may be "" when there is none.
 ToolchainRequest toolchain_request(const Options& options, const std::string& build_dir);

@@ -7,6 +7,7 @@
 #include "generator/build_dir/adopted_paths.h"
 #include "generator/build_dir/depfile.h"
 #include "generator/graph/parts.h"
+#include "generator/ninja/source_goals.h"
 #include "generator/ninja/step_rule.h"
 #include "rules/base/paths.h"
 
@@ -42,7 +43,11 @@ class ManifestWriter {
   std::string write() {
     text_.reserve(graph_.steps.size() * 260 + graph_.rules.size() * 900);
     write_preamble();
-    // Ninja starts ready edges in the order of the manifest.
+    if (options_.only_goals.empty()) {
+      source_goals_ = write_source_goals(writer_, graph_, project_, layout_);
+    }
+    write_ladders();
+    // Ninja starts ready edges in the order of the manifest, or from 1.12 on breaks ties by it.
     std::map<int, std::vector<const Step*>, std::greater<>> by_priority;
     for (const Step& step : graph_.steps) by_priority[step.priority].push_back(&step);
     for (const auto& [priority, steps] : by_priority) {
@@ -119,6 +124,22 @@ class ManifestWriter {
                   {.implicit = one(always), .variables = {{"label", escape(check_label)}}});
   }
 
+  void write_ladders() {
+    if (options_.ladders.empty()) return;
+    // A generator's output needs no entry in Ninja's log to be up to date, and outlasts a clean.
+    writer_.rule("kgen_rung", {"touch $out"}, {.description = {"$label"}, .generator = true});
+    for (const Ladder& ladder : options_.ladders) {
+      Paths below = ladder.foot;
+      for (const std::string& rung : ladder.rungs) {
+        // An edge without variables would take the file's empty `generator` for its own.
+        writer_.build(one(rung), "kgen_rung", {},
+                      {.order_only = below, .variables = {{"label", {"KGEN"}}}});
+        below = one(rung);
+      }
+      last_rungs_[ladder.top].push_back(ladder.rungs.back());
+    }
+  }
+
   const WrittenRule& rule_for(const Step& step, size_t& variant) {
     const Recipe& recipe = step.rule->recipe;
     WrittenRule& rule = rules_[step.rule->number];
@@ -171,6 +192,9 @@ class ManifestWriter {
                                                           : role.precompiled_gate);
     }
     if (step.order_only_deps != nullptr) add_order_only(*step.order_only_deps);
+    if (const auto rungs = last_rungs_.find(&step); rungs != last_rungs_.end()) {
+      append(order_only_, rungs->second);
+    }
     if (!role.entry.empty()) implicit_.push_back(role.entry);
     edge_.dyndep = role.dyndep != nullptr ? role.dyndep->path : "";
     if (role.dyndep != nullptr) order_only_.push_back(edge_.dyndep);
@@ -225,6 +249,7 @@ class ManifestWriter {
   // second time and the steps that a cache would spare. Two edges that need each other are never
   // built.
   void hide_from_parent(Strings paths) {
+    append(paths, source_goals_);
     if (graph_.dyndeps.empty()) paths.clear();
     paths.emplace_back("build.ninja");
     for (const Dyndep& dyndep : graph_.dyndeps) {
@@ -296,6 +321,8 @@ class ManifestWriter {
   std::vector<WrittenRule> rules_{graph_.rules.size()};
   size_t rule_count_ = 0;
   std::unordered_map<const Arch*, Expression> arch_words_;
+  Strings source_goals_;
+  std::unordered_map<const Step*, Strings> last_rungs_;
   // Reused for every edge.
   ninja::BuildOptions edge_;
   Strings implicit_;

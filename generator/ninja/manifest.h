@@ -6,6 +6,7 @@
 
 #include "generator/build_dir/layout.h"
 #include "generator/graph/graph.h"
+#include "generator/ninja/ladders.h"
 
 namespace kgen {
 
@@ -27,6 +28,8 @@ struct ManifestOptions {
   Strings install;
   // For a manifest that is run once: it builds just these, and never regenerates.
   Strings only_goals;
+  // Their rungs must exist as files.
+  std::vector<Ladder> ladders;
 };
 
 std::string write_manifest(const Graph& graph, const Project& project, const Toolchain& toolchain,

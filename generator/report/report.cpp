@@ -6,6 +6,7 @@
 #include <map>
 #include <tuple>
 
+#include "generator/report/llvm_programs.h"
 #include "rules/amdgpu/code_object.h"
 #include "rules/amdgpu/occupancy.h"
 #include "rules/base/failure.h"
@@ -35,6 +36,15 @@ std::string distinct_name_of(const std::string& path, const Strings& paths) {
   return {std::find(std::reverse_iterator(shared), path.rend(), '/').base(), path.end()};
 }
 
+// "k" for the `k-HASH.hsaco` that kgen links for one source of a host target.
+std::string without_hash(const std::string& file) {
+  constexpr size_t digits = 16;
+  const size_t dash = file.rfind('-');
+  const bool is_hashed = dash != std::string::npos && file.ends_with(".hsaco") &&
+                         file.find_first_not_of("0123456789abcdef", dash + 1) == dash + 1 + digits;
+  return is_hashed ? file.substr(0, dash) : file;
+}
+
 auto order_of(const KernelRow& row) {
   return std::tie(row.target, row.file, row.kernel, row.target_id);
 }
@@ -52,7 +62,24 @@ bool same_figures(const KernelRow& left, const KernelRow& right) {
 
 }  // namespace
 
-Report build_report(const std::vector<ReportInput>& inputs) {
+void name_kernels(Report& report, const Toolchain& toolchain) {
+  Strings symbols;
+  for (const KernelRow& row : report) symbols.push_back(row.symbol);
+  const Strings names = demangle_all(toolchain, std::move(symbols));
+  for (size_t index = 0; index < report.size(); ++index) report[index].kernel = names[index];
+
+  // The hash changes with every flag, so it stays only where nothing else tells two rows apart.
+  const auto key = [](const KernelRow& row) {
+    return Strings{row.target, without_hash(row.file), row.symbol, row.target_id};
+  };
+  std::map<Strings, int> rows;
+  for (const KernelRow& row : report) ++rows[key(row)];
+  for (KernelRow& row : report) {
+    if (rows.at(key(row)) == 1) row.file = without_hash(row.file);
+  }
+}
+
+Report build_report(const std::vector<ReportInput>& inputs, const Toolchain& toolchain) {
   std::map<std::pair<std::string, std::string>, Strings> siblings;
   for (const ReportInput& input : inputs) {
     siblings[{input.target, input.target_id}].push_back(input.path);
@@ -67,7 +94,6 @@ Report build_report(const std::vector<ReportInput>& inputs) {
       report.push_back({.target = input.target,
                         .file = file,
                         .target_id = input.target_id,
-                        .kernel = demangle(kernel.name),
                         .symbol = kernel.name,
                         .vgprs = kernel.vgprs,
                         .sgprs = kernel.sgprs,
@@ -75,9 +101,11 @@ Report build_report(const std::vector<ReportInput>& inputs) {
                         .scratch = kernel.scratch,
                         .spills = kernel.spills,
                         .code_size = kernel.code_size,
-                        .occupancy = occupancy_of(kernel, chip)});
+                        .occupancy = occupancy_of(kernel, chip),
+                        .is_out_of_date = input.is_out_of_date});
     }
   }
+  name_kernels(report, toolchain);
   std::ranges::sort(report, {}, order_of);
   return report;
 }

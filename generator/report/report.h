@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "rules/toolchain/toolchain.h"
+
 namespace kgen {
 
 struct ReportInput {
@@ -14,6 +16,7 @@ struct ReportInput {
   std::string target_id;
   // Of a code object.
   std::string path;
+  bool is_out_of_date = false;
 };
 
 // Nothing when it is unknown.
@@ -28,6 +31,8 @@ struct KernelRow {
   std::string kernel;
   std::string symbol;
   Figure vgprs, sgprs, lds, scratch, spills, code_size, occupancy;
+  // The next build may change its code object.
+  bool is_out_of_date = false;
 
   bool operator==(const KernelRow&) const = default;
 };
@@ -49,8 +54,12 @@ inline constexpr std::array figure_columns{
 
 using Report = std::vector<KernelRow>;
 
+// Sets each `kernel` from its symbol, and shortens each `file` that kgen named after a hash.
+void name_kernels(Report& report, const Toolchain& toolchain);
+
 // Sorted by target, kernel and architecture. A Failure names the file that cannot be read.
-Report build_report(const std::vector<ReportInput>& inputs);
+// The toolchain is for demangling, and may be an empty one.
+Report build_report(const std::vector<ReportInput>& inputs, const Toolchain& toolchain = {});
 
 struct KernelChange {
   // A new kernel has no `before`, and a removed one no `after`.

@@ -2,15 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
+#include "generator/report/json.h"
 #include "rules/base/failure.h"
 #include "rules/base/files.h"
 
 namespace kgen {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr int report_format = 1;
 
@@ -20,6 +17,7 @@ Json names_json(const KernelRow& row) {
              {"kernel", row.kernel},
              {"symbol", row.symbol}};
   if (!row.file.empty()) entry["file"] = row.file;
+  if (row.is_out_of_date) entry["out_of_date"] = true;
   return entry;
 }
 
@@ -40,8 +38,23 @@ Json document_of(const Report& report) {
   return {{"format", report_format}, {"kernels", std::move(kernels)}};
 }
 
-std::string text_of(const Json& document) {
-  return document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+Json phases_json(const PhaseTimes& times) {
+  Json phases;
+  for (size_t phase = 0; phase < phase_names.size(); ++phase) {
+    phases[phase_names.at(phase).key] = times.phases.at(phase);
+  }
+  return {{"milliseconds", times.total}, {"phases", std::move(phases)}};
+}
+
+Json totals_of(const std::vector<TimedStep>& steps) {
+  const auto list = [&](std::string TimedStep::* field) {
+    Json totals = Json::object();
+    for (const StepTotal& total : totals_by(steps, field)) {
+      totals[total.name] = {{"steps", total.steps}, {"milliseconds", total.milliseconds}};
+    }
+    return totals;
+  };
+  return {{"by_step", list(&TimedStep::title)}, {"by_arch", list(&TimedStep::target_id)}};
 }
 
 [[noreturn]] void damaged(const std::string& path, std::string_view reason) {
@@ -83,7 +96,7 @@ Report report_from(const Json& document, const std::string& path) {
 
 }  // namespace
 
-std::string report_json(const Report& report) { return text_of(document_of(report)); }
+std::string report_json(const Report& report) { return json_document(document_of(report)); }
 
 std::string comparison_json(const Report& earlier, const Report& report) {
   Json changes = Json::array();
@@ -95,7 +108,7 @@ std::string comparison_json(const Report& earlier, const Report& report) {
   }
   Json document = document_of(report);
   document["changes"] = std::move(changes);
-  return text_of(document);
+  return json_document(document);
 }
 
 Report load_report(const std::string& path) {
@@ -106,6 +119,52 @@ Report load_report(const std::string& path) {
     const std::string_view message = error.what();
     damaged(path, message.substr(message.find(' ') + 1));
   }
+}
+
+std::string times_json(const BuildTimes& times) {
+  Json document{{"format", 1}};
+  document.update(phases_json(times.all));
+  for (const char* list : {"sources", "chain", "advice"}) document[list] = Json::array();
+  for (const SourceTime& source : times.sources) {
+    document["sources"]
+        .emplace_back(Json{{"source", source.label}})
+        .update(phases_json(source.times));
+  }
+  for (const ChainStep& step : times.chain) {
+    document["chain"].push_back({{"step", step.name}, {"milliseconds", step.time}});
+  }
+  for (const Advice& advice : times.advice) {
+    document["advice"].push_back({{"sources", advice.sources}, {"text", advice.text}});
+  }
+  return json_document(document);
+}
+
+std::string trace_json(const std::vector<TimedStep>& steps) {
+  std::vector<long long> track_ends;
+  Json events = Json::array();
+  for (const TimedStep& step : steps) {
+    auto track = std::ranges::find_if(track_ends, [&](long long end) { return end <= step.start; });
+    if (track == track_ends.end()) track = track_ends.emplace(track);
+    *track = step.end;
+    events.push_back({{"name", step.name.empty() ? step.output : step.name},
+                      {"cat", step.title},
+                      {"ph", "X"},
+                      {"ts", step.start * 1000},
+                      {"dur", (step.end - step.start) * 1000},
+                      {"pid", 1},
+                      {"tid", track - track_ends.begin() + 1},
+                      {"args",
+                       {{"target", text_or_null(step.target)},
+                        {"target_id", text_or_null(step.target_id)},
+                        {"output", step.output}}}});
+  }
+  return json_document({{"traceEvents", std::move(events)},
+                        {"displayTimeUnit", "ms"},
+                        {"totals", totals_of(steps)}});
+}
+
+std::string totals_json(const std::vector<TimedStep>& steps) {
+  return json_document({{"totals", totals_of(steps)}});
 }
 
 }  // namespace kgen

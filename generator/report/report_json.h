@@ -1,9 +1,11 @@
-// A report as the JSON that users save, and back.
+// What `kgen report` writes as JSON, and a saved report read back.
 #pragma once
 
 #include <string>
 
+#include "generator/report/build_times.h"
 #include "generator/report/report.h"
+#include "generator/report/timeline.h"
 
 namespace kgen {
 
@@ -12,5 +14,10 @@ std::string report_json(const Report& report);
 std::string comparison_json(const Report& earlier, const Report& report);
 // Throws a Failure for a damaged file or a newer format.
 Report load_report(const std::string& path);
+
+std::string times_json(const BuildTimes& times);
+// In Chrome's trace format, with a track for each job that ran at once.
+std::string trace_json(const std::vector<TimedStep>& steps);
+std::string totals_json(const std::vector<TimedStep>& steps);
 
 }  // namespace kgen

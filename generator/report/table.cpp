@@ -4,10 +4,27 @@
 
 #include <cctype>
 
+#include "generator/yaml/utf8.h"
+
 namespace kgen {
 namespace {
 
-// Control characters would break a row apart or steer the terminal.
+// In UTF-8 characters.
+size_t width_of(std::string_view text) {
+  return static_cast<size_t>(
+      std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
+}
+
+std::vector<Strings> lines_of(const Table& table, std::string (*escape)(std::string_view)) {
+  std::vector<Strings> lines(1);
+  for (const Table::Column& column : table.columns) lines[0].push_back(column.heading);
+  append(lines, table.rows);
+  for (Strings& line : lines) std::ranges::transform(line, line.begin(), escape);
+  return lines;
+}
+
+}  // namespace
+
 std::string printable(std::string_view cell) {
   std::string text;
   for (const char letter : cell) {
@@ -26,23 +43,23 @@ std::string markdown_text(std::string_view cell) {
   return text;
 }
 
-// In UTF-8 characters.
-size_t width_of(std::string_view text) {
-  return static_cast<size_t>(
-      std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
+std::string shortened(const std::string& text, size_t size) {
+  constexpr std::string_view gap = "...";
+  if (text.size() <= size || size <= gap.size()) return text;
+  size_t head = (size - gap.size()) / 2;
+  size_t tail = text.size() - (size - gap.size() - head);
+  while (head > 0 && continues_character(text[head])) --head;
+  while (tail < text.size() && continues_character(text[tail])) ++tail;
+  return text.substr(0, head).append(gap).append(text, tail);
 }
 
-std::vector<Strings> lines_of(const Table& table, std::string (*escape)(std::string_view)) {
-  std::vector<Strings> lines(1);
-  for (const Table::Column& column : table.columns) lines[0].push_back(column.heading);
-  append(lines, table.rows);
-  for (Strings& line : lines) std::ranges::transform(line, line.begin(), escape);
-  return lines;
+size_t Table::width() const {
+  size_t widest = 0;
+  for (const std::string& line : split(aligned(), "\n")) widest = std::max(widest, width_of(line));
+  return widest;
 }
 
-}  // namespace
-
-std::string Table::aligned() const {
+std::string Table::aligned(size_t most_width) const {
   std::vector<Strings> lines = lines_of(*this, printable);
   for (size_t index = 0; index < columns.size(); ++index) {
     const bool align_right = columns[index].align_right;
@@ -55,7 +72,14 @@ std::string Table::aligned() const {
     }
   }
   std::string text;
-  for (const Strings& line : lines) text += join(line, "  ") + "\n";
+  for (Strings& line : lines) {
+    constexpr size_t least_room = 16;
+    const size_t before = width_of(join(line, "  ")) - width_of(line.back());
+    if (most_width > 0) {
+      line.back() = shortened(line.back(), std::max(most_width, before + least_room) - before);
+    }
+    text += join(line, "  ") + "\n";
+  }
   return text;
 }
 

@@ -8,7 +8,7 @@
 #include <set>
 #include <tuple>
 
-#include "generator/report/json_parts.h"
+#include "generator/report/report_json.h"
 #include "generator/report/table.h"
 #include "rules/base/failure.h"
 #include "rules/base/files.h"
@@ -44,45 +44,6 @@ std::vector<LogEntry> read_log(const std::string& path) {
     entries.push_back({{.output = fields[3], .start = start, .end = end}, modified, fields[4]});
   }
   return entries;
-}
-
-struct StepTotal {
-  std::string name;
-  int steps = 0;
-  long long milliseconds = 0;
-};
-
-// The longest first.
-std::vector<StepTotal> totals_by(const std::vector<TimedStep>& steps,
-                                 std::string TimedStep::* field) {
-  std::map<std::string, StepTotal> by_name;
-  for (const TimedStep& step : steps) {
-    StepTotal& total = by_name[step.*field];
-    total.name = (step.*field).empty() ? "none" : step.*field;
-    ++total.steps;
-    total.milliseconds += step.end - step.start;
-  }
-  std::vector<StepTotal> totals;
-  totals.reserve(by_name.size());
-  for (const auto& [name, total] : by_name) totals.push_back(total);
-  std::ranges::sort(totals, [](const StepTotal& left, const StepTotal& right) {
-    return std::tie(right.milliseconds, left.name) < std::tie(left.milliseconds, right.name);
-  });
-  return totals;
-}
-
-std::string totals_json(const std::vector<TimedStep>& steps) {
-  const auto list = [&](std::string TimedStep::* field) {
-    as_json::Members members;
-    for (const StepTotal& total : totals_by(steps, field)) {
-      members.emplace_back(total.name,
-                           as_json::object({{"steps", std::to_string(total.steps)},
-                                            {"milliseconds", std::to_string(total.milliseconds)}}));
-    }
-    return as_json::object(members);
-  };
-  return as_json::object(
-      {{"by_step", list(&TimedStep::title)}, {"by_arch", list(&TimedStep::target_id)}});
 }
 
 }  // namespace
@@ -124,39 +85,33 @@ std::vector<TimedStep> read_last_build(const std::string& log_path, const std::s
   return steps;
 }
 
-std::string trace_json(const std::vector<TimedStep>& steps) {
-  std::vector<long long> track_ends;
-  Strings events;
+std::vector<StepTotal> totals_by(const std::vector<TimedStep>& steps,
+                                 std::string TimedStep::* field) {
+  std::map<std::string, StepTotal> by_name;
   for (const TimedStep& step : steps) {
-    auto track = std::ranges::find_if(track_ends, [&](long long end) { return end <= step.start; });
-    if (track == track_ends.end()) track = track_ends.emplace(track);
-    *track = step.end;
-    events.push_back(as_json::object(
-        {{"name", as_json::text(step.name.empty() ? step.output : step.name)},
-         {"cat", as_json::text(step.title)},
-         {"ph", as_json::text("X")},
-         {"ts", std::to_string(step.start * 1000)},
-         {"dur", std::to_string((step.end - step.start) * 1000)},
-         {"pid", "1"},
-         {"tid", std::to_string(track - track_ends.begin() + 1)},
-         {"args", as_json::object({{"target", as_json::text_or_null(step.target)},
-                                   {"target_id", as_json::text_or_null(step.target_id)},
-                                   {"output", as_json::text(step.output)}})}}));
+    StepTotal& total = by_name[step.*field];
+    total.name = (step.*field).empty() ? "none" : step.*field;
+    ++total.steps;
+    total.milliseconds += step.end - step.start;
   }
-  return as_json::document({{"traceEvents", as_json::array(events)},
-                            {"displayTimeUnit", as_json::text("ms")},
-                            {"totals", totals_json(steps)}});
+  std::vector<StepTotal> totals;
+  totals.reserve(by_name.size());
+  for (const auto& [name, total] : by_name) totals.push_back(total);
+  std::ranges::sort(totals, [](const StepTotal& left, const StepTotal& right) {
+    return std::tie(right.milliseconds, left.name) < std::tie(left.milliseconds, right.name);
+  });
+  return totals;
 }
 
 std::string render_totals(const std::vector<TimedStep>& steps, ReportStyle style) {
-  if (style == ReportStyle::json) return as_json::document({{"totals", totals_json(steps)}});
+  if (style == ReportStyle::json) return totals_json(steps);
   const auto render = [&](const char* heading, std::string TimedStep::* field) {
     Table table{.columns = {{heading}, {"Steps", true}, {"Seconds", true}}};
     for (const StepTotal& total : totals_by(steps, field)) {
       table.rows.push_back({total.name, std::to_string(total.steps),
                             fmt::format("{:.3f}", static_cast<double>(total.milliseconds) / 1000)});
     }
-    return style == ReportStyle::markdown ? table.markdown() : table.aligned();
+    return table_text(table, {style});
   };
   return render("Step", &TimedStep::title) + "\n" + render("Arch", &TimedStep::target_id);
 }

@@ -23,8 +23,15 @@ struct TimedStep {
 // In the order of their starts. The log's paths are from `ninja_dir`.
 std::vector<TimedStep> read_last_build(const std::string& log_path, const std::string& ninja_dir);
 
-// In Chrome's trace format, with a track for each job that ran at once.
-std::string trace_json(const std::vector<TimedStep>& steps);
+struct StepTotal {
+  std::string name;
+  int steps = 0;
+  long long milliseconds = 0;
+};
+
+// The longest first.
+std::vector<StepTotal> totals_by(const std::vector<TimedStep>& steps,
+                                 std::string TimedStep::* field);
 // By step and by architecture.
 std::string render_totals(const std::vector<TimedStep>& steps, ReportStyle style);
 
