@@ -15,6 +15,10 @@ std::string needs_equals(const std::string& text) {
   return contains(text, "=") ? "" : "'" + text + "' is not NAME=VALUE";
 }
 
+std::string needs_count(const std::string& text) {
+  return parse_integer(text).value_or(0) > 0 ? "" : "'" + text + "' is not a whole number above 0";
+}
+
 // Adds an option in the way that the type of its field calls for.
 struct OptionBinder {
   CLI::App& app;
@@ -29,7 +33,7 @@ struct OptionBinder {
     return app.add_flag(name, options.*field);
   }
   CLI::Option* operator()(int Options::* field) const {
-    return app.add_option(name, options.*field)->check(CLI::PositiveNumber.description(""));
+    return app.add_option(name, options.*field)->check(needs_count);
   }
   CLI::Option* operator()(std::string Options::* field) const {
     CLI::Option* option = app.add_option(name, options.*field);

@@ -100,6 +100,8 @@ OptionList build_settings() {
        "ccache, sccache or the like, for the steps where it is safe"},
       {{"--remote"}, "", &Options::remote,
        "Run the heavy steps on a Remote Execution API service, through recc"},
+      {{"--partitions"}, "N", &Options::partitions,
+       "Generate the kernels of each heavy source in N steps"},
       {{"--plain"}, "", &Options::plain, "Take no shortcuts"}});
   // clang-format on
 }

@@ -22,6 +22,7 @@ struct Options {
   std::string install_prefix;
   std::string editor_arch;
   bool plain = false;
+  int partitions = 1;
   Strings join;
   std::string launcher;
   bool remote = false;

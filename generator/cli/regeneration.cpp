@@ -36,6 +36,7 @@ Strings regenerate_command(const Session& session, const Options& options,
   add("--launcher=", options.launcher);
   if (options.remote) command.emplace_back("--remote");
   if (options.plain) command.emplace_back("--plain");
+  if (options.partitions > 1) add("--partitions=", std::to_string(options.partitions));
   if (session.graph.searched_path) add("--program-path=", session.plan_options.program_path);
   return command;
 }

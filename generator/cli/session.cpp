@@ -196,6 +196,7 @@ void Session::plan(const Options& options) {
   for (const std::string& folder : options.join) plan_options.join.push_back(real_path(folder));
   plan_options.launcher = options.launcher;
   plan_options.remote = options.remote;
+  plan_options.partitions = options.partitions;
   plan_options.described = options.target;
   plan_options.description_hash = description_hash(description, project);
   graph = plan_build(project, toolchain, layout, plan_options, diagnostics);

@@ -9,6 +9,7 @@
 #include "generator/cli/session.h"
 #include "generator/cli/target_named.h"
 #include "generator/ninja/manifest.h"
+#include "generator/partition/steps.h"
 #include "generator/report/compare_code.h"
 #include "generator/report/verified_files.h"
 #include "rules/base/failure.h"
@@ -53,6 +54,10 @@ void build_reference(const Session& session, const Graph& graph, const Layout& f
   }
 }
 
+bool has_partitions(const Graph& graph) {
+  return std::ranges::any_of(graph.rules, &Rule::is<PartitionSpec>);
+}
+
 // Returns whether there are any.
 bool print_differences(const Session& session, const VerifiedFile& file) {
   constexpr size_t most_named = 20;
@@ -60,7 +65,7 @@ bool print_differences(const Session& session, const VerifiedFile& file) {
   Strings lines = code_differences(session.toolchain, layout.absolute(file.built),
                                    layout.absolute(file.reference));
   if (lines.empty()) return false;
-  if (const size_t count = lines.size(); count > most_named) {
+  if (const size_t count = lines.size(); count > most_named && !has_partitions(session.graph)) {
     lines.resize(most_named);
     lines.push_back(fmt::format("and {} more", count - most_named));
   }
@@ -96,7 +101,9 @@ void command_verify(const Options& options) {
   if (differing > 0) {
     throw Failure(
         fmt::format("{} of {} files differ from the plain build", differing, files.size()),
-        "generating with --plain turns the shortcuts off");
+        has_partitions(session.graph)
+            ? "'partitions' can give a kernel other instructions; --plain turns them off"
+            : "generating with --plain turns the shortcuts off");
   }
   std::filesystem::remove_all(folder.build_dir);
   fmt::print("{} {} the code of the plain clang command.\n", files.size(),

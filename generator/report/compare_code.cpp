@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "generator/partition/comparable_code.h"
+#include "generator/partition/merged_object.h"
 #include "rules/amdgpu/code_object.h"
 #include "rules/amdgpu/elf.h"
 #include "rules/base/files.h"
@@ -69,7 +71,9 @@ Items sections_of(const ElfFile& file) {
 Strings elf_differences(std::string_view built, std::string_view reference) {
   const ElfFile ours(built);
   const ElfFile theirs(reference);
-  Strings lines = item_differences(symbols_of(ours), symbols_of(theirs));
+  const bool has_parts = is_partitioned(ours);
+  Strings lines = has_parts ? item_differences(comparable_code(built), comparable_code(reference))
+                            : item_differences(symbols_of(ours), symbols_of(theirs));
   if (theirs.header().e_machine == EM_AMDGPU) {
     append(lines, item_differences(metadata_of(built), metadata_of(reference)));
   }
@@ -77,6 +81,7 @@ Strings elf_differences(std::string_view built, std::string_view reference) {
       ours.header().e_machine != theirs.header().e_machine) {
     lines.emplace_back("the target in the ELF header differs");
   }
+  if (has_parts) return lines;
   // Only they can show what no symbol covers.
   return lines.empty() ? item_differences(sections_of(ours), sections_of(theirs)) : lines;
 }
