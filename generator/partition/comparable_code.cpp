@@ -78,10 +78,7 @@ class Describer {
   std::string describe(std::uint64_t address) {
     auto found = symbols_.upper_bound(address);
     if (found == symbols_.begin() || address - (--found)->first >= found->second.size) {
-      // A string has no symbol. Constants come first in the file, at their addresses.
-      const bool is_constant = address < bytes_.size() && address < first_function();
-      const std::string_view rest = is_constant ? bytes_.substr(address) : "";
-      return std::string(rest.substr(0, rest.find('\0')));
+      return unnamed_constant(address);
     }
     const ElfSymbol& symbol = found->second;
     const std::uint64_t offset = address - symbol.value;
@@ -90,17 +87,21 @@ class Describer {
         symbol.type == STT_FUNC && (visited_.empty() || symbol.binding == STB_LOCAL);
     if (is_covered && visited_.insert(symbol.value).second) return code_of(symbol);
     if (symbol.section == ".rodata" && symbol.binding == STB_LOCAL) {
-      return fmt::format("{}+{}", file_.content_of(symbol), offset);
+      // LLVM gives its own constants a symbol in some links only.
+      return symbol.name.starts_with("_Z") ? fmt::format("{}+{}", file_.content_of(symbol), offset)
+                                           : unnamed_constant(address);
     }
     const bool has_value = symbol.type == STT_OBJECT;
     return fmt::format("{}={}+{}", plain_name(symbol), has_value ? file_.content_of(symbol) : "",
                        offset);
   }
 
-  std::uint64_t first_function() const {
-    const auto first = std::ranges::find_if(
+  // Its size is unknown, but most are strings. Constants precede the code, at their addresses.
+  std::string unnamed_constant(std::uint64_t address) const {
+    const auto code = std::ranges::find_if(
         symbols_, [](const auto& entry) { return entry.second.type == STT_FUNC; });
-    return first == symbols_.end() ? 0 : first->first;
+    if (code == symbols_.end() || address >= std::min(code->first, bytes_.size())) return {};
+    return std::string(bytes_.substr(address, bytes_.find('\0', address) - address));
   }
 
   std::string code_of(const ElfSymbol& function) {

@@ -47,7 +47,10 @@ bool is_granted(Planner& planner, const Request& request, const std::string& obs
 
 std::string obstacle_in(Planner& planner, const Values& settings, Shortcut shortcut) {
   if (planner.options.remote) return "--remote is set";
-  std::string flag = obstacle_to(shortcut, user_flags(planner, settings, false).words());
+  Strings flags = user_flags(planner, settings, false).words();
+  // The module records its formats, and MERGE keeps their table single.
+  std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-mprintf-kind="); });
+  std::string flag = obstacle_to(shortcut, flags);
   if (flag.empty()) flag = planner.toolchain.configured_flag;
   return flag.empty() ? "" : fmt::format("'{}' is not known to be safe with them", flag);
 }
