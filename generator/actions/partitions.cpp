@@ -94,11 +94,11 @@ void run_part_codegen(StepRun& step, const PartCodegenSpec& spec) {
 void run_merge_parts(StepRun& step, const MergePartsSpec& spec) {
   if (merge(step)) return step.commit();
   const std::string module = whole_module(step);
+  step.note_read(module);
   if (!spec.is_link) {
     compile_in_one_call(step, module);
     return step.commit();
   }
-  step.note_read(module);
   step.record.assembler_files = record_of(step, module).assembler_files;
   step.commit(read_file(module));
 }

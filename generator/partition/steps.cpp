@@ -12,6 +12,8 @@ Recipe relocatable_link(const Toolchain& toolchain, std::string_view title, Work
   recipe.title = title;
   recipe.makes = FileType::device_object;
   recipe.work = work;
+  // It reads a part's text, or compiles the source in place of all parts.
+  recipe.tools.push_back(Tool::clang);
   return recipe.add({"-m", "elf64_amdgpu", "--threads=1"});
 }
 
@@ -48,7 +50,6 @@ Recipe print_module(const PlainCall& call) {
 
 Recipe generate_linked_part(const Toolchain& toolchain, const PlainCall& call) {
   Recipe recipe = relocatable_link(toolchain, "CODEGEN", Work::heavy);
-  recipe.tools.push_back(Tool::clang);
   for (const std::string& word : call.linker) {
     if (!word.starts_with("--lto-partitions")) recipe.add({word}, from_driver);
   }
