@@ -13,7 +13,6 @@ namespace {
 
 using Sort = Entity::Sort;
 using Role = Mention::Role;
-constexpr size_t npos = std::string_view::npos;
 
 constexpr auto linkages = std::to_array<std::string_view>(
     {"private", "internal", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr",

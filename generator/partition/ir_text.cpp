@@ -9,8 +9,6 @@
 namespace kgen::ir {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 bool is_name_letter(char letter) {
   return (letter >= '0' && letter <= '9') || (letter >= 'a' && letter <= 'z') ||
          (letter >= 'A' && letter <= 'Z') || letter == '_' || letter == '.' || letter == '-' ||

@@ -5,6 +5,8 @@
 
 namespace kgen::ir {
 
+inline constexpr size_t npos = std::string_view::npos;
+
 // Each takes an offset into `text`, and returns the offset after the piece that starts there.
 size_t end_of_string(std::string_view text, size_t start);
 // `start` is after the sigil.
