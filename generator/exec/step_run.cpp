@@ -184,6 +184,8 @@ void StepRun::record_made(const std::string& path, bool is_input, DiskCache& dis
   if (!maker || !made_.insert(path).second || disk.at(path).status.is_folder) return;
   record.made.push_back(disk.use_of({path, maker->output.stamp, maker->output.content}));
   if (!is_input) return;
+  if (inputs.size() == 1 && path == inputs[0] && record.source.empty())
+    record.source = maker->source;
   for (const std::string& file : maker->assembler_files) {
     if (context.makes == FileType::bitcode) append_new(record.assembler_files, file);
     note_read(file);
@@ -295,6 +297,11 @@ void StepRun::finish(const Strings& more_outputs) {
   record.output = {output, stamp_of(output), record.output.content};
   record.command = hash_of(command);
   record.is_settled = !saw_a_change_;
+  // A step that had nothing to do keeps the time of its last work.
+  if (record.milliseconds == 0) {
+    record.milliseconds = 1 + static_cast<std::uint64_t>(
+                                  std::max<FileTime>(present_time() - started_, 0) / 1'000'000);
+  }
   record.save(layout);
   write_file(output + std::string(depfile_suffix), depfile.text() + "\n");
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "generator/build_dir/depfile.h"
+#include "generator/exec/failure_text.h"
 #include "rules/base/paths.h"
 #include "rules/toolchain/find.h"
 #include "rules/tools/clang.h"
@@ -96,7 +97,7 @@ ProcessResult run_locally(StepRun& step, Strings command, const Strings& environ
 
 void report_or_throw(StepRun& step, const ProcessResult& result) {
   step.record.messages += result.output;
-  fmt::print(stderr, "{}", result.output);
+  fmt::print(stderr, "{}", result.ok() ? result.output : failure_text(step, result.output));
   if (result.killed()) {
     step.may_leave_tools = true;
     fmt::print(stderr, "kgen: the tool was killed: {}\n", strsignal(result.status - 128));

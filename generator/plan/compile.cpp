@@ -5,6 +5,7 @@
 #include "generator/plan/inherit.h"
 #include "generator/plan/partitions.h"
 #include "generator/plan/plain_calls.h"
+#include "generator/plan/source_error.h"
 #include "rules/base/paths.h"
 #include "rules/tools/cc1.h"
 #include "rules/tools/flags.h"
@@ -325,7 +326,7 @@ std::string plan_compile(Planner& planner, const CompileRequest& request) {
   const bool is_hip = source.language == Language::hip;
   if (is_hip) planner.require(planner.toolchain.hip.problem, source.where);
   if (!is_hip && !request.for_host && request.arch->id.is_spirv()) {
-    refuse(source.where, fmt::format("only HIP can be compiled for {}", spirv_chip),
+    refuse(source, fmt::format("only HIP can be compiled for {}", spirv_chip),
            fmt::format("add 'skip_archs: {}' to the source or its target", spirv_chip));
   }
   if (links_device_libraries(request)) {

@@ -1,4 +1,5 @@
 #include "generator/plan/unit.h"
+#include "generator/plan/source_error.h"
 
 #include <fmt/format.h>
 
@@ -60,7 +61,7 @@ void check_foreign_ir(Planner& planner, const Source& source, const Arch& arch, 
     if (is_new) entry->second = ForeignIr::read(planner.toolchain.path(Tool::clang), source.path);
     entry->second.require(planner.label_of(source), arch.id, version);
   } catch (const Failure& failure) {
-    refuse(source.where, failure.what(),
+    refuse(source, failure.what(),
            failure.hint.empty() ? "check that it can be read" : failure.hint);
   }
 }
