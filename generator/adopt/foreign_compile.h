@@ -21,7 +21,7 @@ struct CompileSettings {
   bool rdc = false;
   bool compress = false;
   std::string standard;
-  std::string optimize = "0";
+  std::string optimize;
   bool debug = false;
   bool device_libs = true;
   std::string code_object_version;

@@ -40,7 +40,7 @@ Strings normal_form(const Strings& job) {
       macros[std::string(macro_of(setting))] = setting;
     } else if (flag.starts_with("-I")) {
       append_new(folders, flag);
-    } else if (!is_listed(flag, "-cuid=* -O0")) {
+    } else if (!flag.starts_with("-cuid=")) {
       for (const std::string& word : group) {
         words.push_back(word.starts_with('/') ? real_path(word) : word);
       }

@@ -102,6 +102,7 @@ class ProjectWriter {
       write_keys("  ", defaults);
     }
     yaml_ += "\ntargets:\n";
+    find_repeats();
     size_t first = 0;
     for (const Group& group : groups_) {
       write_target(group, first);
@@ -131,10 +132,10 @@ class ProjectWriter {
     yaml_.append(indent).append(key).append(": ").append(value).append("\n");
   }
 
-  void write_list(std::string_view indent, std::string_view key, const Strings& items) {
+  void write_list(std::string_view indent, std::string_view key, const Strings& items, std::string_view anchor = {}) {
     if (items.empty()) return;
     const size_t line_start = yaml_.size();
-    yaml_.append(indent).append(key).append(": [");
+    yaml_.append(indent).append(key).append(": ").append(anchor).append("[");
     const size_t margin = yaml_.size() - line_start;
     size_t column = margin;
     for (const std::string& item : items) {
@@ -149,16 +150,41 @@ class ProjectWriter {
     yaml_ += "]\n";
   }
 
-  void write_paths(std::string_view indent, std::string_view key, const Strings& paths) {
-    write_list(indent, key, each(paths, [&](const std::string& item) { return path(item); }));
+  Strings paths(const Strings& spelled) const {
+    return each(spelled, [&](const std::string& item) { return path(item); });
+  }
+
+  // A list that several targets repeat is written once, under a YAML anchor.
+  void write_include_dirs(std::string_view indent, const Strings& folders) {
+    const auto repeated = repeated_folders_.find(folders);
+    if (repeated == repeated_folders_.end()) return write_list(indent, "include_dirs", paths(folders));
+    std::string& anchor = repeated->second;
+    if (!anchor.empty()) return write_line(indent, "include_dirs", "*" + anchor);
+    anchor = fmt::format("folders{}", ++anchor_count_);
+    write_list(indent, "include_dirs", paths(folders), "&" + anchor + " ");
+  }
+
+  void find_repeats() {
+    std::set<Strings> folder_lists;
+    std::set<std::string_view> stems;
+    for (const Group& group : groups_) {
+      const Strings& folders = group.keys.include_dirs;
+      if (folders.size() > 1 && !folder_lists.insert(folders).second) repeated_folders_[folders];
+      for (const ForeignCompile* compile : group.compiles) {
+        repeats_a_stem_ = !stems.insert(stem_of(compile->source)).second || repeats_a_stem_;
+      }
+    }
   }
 
   void write_keys(std::string_view indent, const Keys& keys) {
     for (const auto& [key, value] : keys.scalars) write_line(indent, key, literal(value));
     write_list(indent, "defines", each(keys.defines, literal));
-    write_paths(indent, "include_dirs", keys.include_dirs);
+    write_include_dirs(indent, keys.include_dirs);
     Strings flags;
-    for (const Strings& group : keys.flags) flags.push_back(join(each(group, literal), ", "));
+    const auto word = [&](const std::string& text) {
+      return text.starts_with('/') ? path(text) : literal(text);
+    };
+    for (const Strings& group : keys.flags) flags.push_back(join(each(group, word), ", "));
     write_list(indent, "flags", flags);
   }
 
@@ -188,7 +214,7 @@ class ProjectWriter {
     yaml_ += fmt::format("  {}:\n", yaml_scalar(group.name));
     write_line(indent, "kind", "host_object");
     write_line(indent, "per_source", "true");
-    write_line(indent, "output", "$(name).dir/$(stem).o");
+    if (repeats_a_stem_) write_line(indent, "output", "$(name).dir/$(stem).o");
     if (settings.archs != archs_) write_list(indent, "archs", each(settings.archs, yaml_scalar));
     if (settings.rdc) write_line(indent, "rdc", "true");
     if (settings.rdc) write_line(indent, "device_link", "false");
@@ -207,8 +233,8 @@ class ProjectWriter {
     const bool is_bare = keys.empty() && compile.inputs.empty();
     yaml_.append(is_bare ? "      - " : "      - path: ").append(path(compile.source)).append("\n");
     write_keys(indent, keys);
-    write_paths(indent, "inputs", compile.inputs);
-    text_.objects += fmt::format("{}.dir/{}.o\n../{}\n", group.name, stem_of(compile.source),
+    write_list(indent, "inputs", paths(compile.inputs));
+    text_.objects += fmt::format("{}{}.o\n../{}\n", repeats_a_stem_ ? group.name + ".dir/" : "", stem_of(compile.source),
                                  object_in_folder(compile, build_));
   }
 
@@ -218,6 +244,10 @@ class ProjectWriter {
   std::string& yaml_ = text_.yaml;
   std::string root_;
   Strings archs_;
+  // Each with its anchor, once it has one.
+  std::map<Strings, std::string> repeated_folders_;
+  int anchor_count_ = 0;
+  bool repeats_a_stem_ = false;
 };
 
 }  // namespace
