@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +19,8 @@ from sample import Project
 HERE = Path(__file__).resolve().parent
 # Makes a tool that reads freed memory write garbage, where it would often be lucky.
 PERTURBED_HEAP = ["env", "GLIBC_TUNABLES=glibc.malloc.tcache_count=0", "MALLOC_PERTURB_=165"]
+
+LEAST_ADOPTED_SHARE = 0.99
 
 Command = Sequence[str | Path]
 
@@ -32,6 +34,9 @@ class Result:
     project: str
     sources: Sequence[str]
     failed: set[str] = field(default_factory=set)
+    # Of the whole project.
+    adopted: int = 0
+    compiles: int = 0
     precompiled: int = 0
     seconds: dict[str, float] = field(default_factory=dict)
     kernels: int = 0
@@ -61,6 +66,8 @@ class Field:
     work: Path
     kgen_options: Sequence[str]
     jobs: int
+    # A clang++ for all projects, in place of the root's hipcc and the clang that it runs.
+    compiler: str | None = None
 
     @property
     def folder(self) -> Path:
@@ -111,44 +118,86 @@ class Field:
             partial.rename(folder)
         return folder
 
-    def check(self, project: Project, sources: Sequence[str]) -> Result:
-        folder = self.folder / project.name
-        kgen = self.folder / "kgen"
-        ninja = [*PERTURBED_HEAP, "ninja", "-C", "build", "-j", str(self.jobs), "-k", "0"]
-        result = Result(project.name, sources)
-        write_project(folder, project, sources)
+    def configure(self, project: Project, build: Path | str, archs: Sequence[str]) -> Path:
+        """Runs CMake in Release. `build` may be relative to the project's folder."""
+        folder = self.unpack(project.name)
         if project.name == "ggml" and (self.root / "usr/lib/llvm-23").is_dir():
             adapt_ggml_to_llvm23(folder)
+        if project.uses_hip_language:
+            compiler = f"-DCMAKE_HIP_COMPILER={self.compiler or 'clang++-21'}"
+        else:
+            compiler = f"-DCMAKE_CXX_COMPILER={self.compiler or 'hipcc'}"
+        targets = ";".join(archs)
+        self.run(
+            ["cmake", "-G", "Ninja", "-B", build, "-DCMAKE_BUILD_TYPE=Release", compiler,
+             f"-DGPU_TARGETS={targets}", *project.cmake_options], folder,
+        )
+        return folder / build
+
+    def adopt(self, build: Path, sources: Sequence[str] = ()) -> tuple[int, int]:
+        """Adopts these sources, or else all. Returns how many compiles it took, and of how many."""
+        only = [f"--only={source}" for source in sources]
+        adopt = [*PERTURBED_HEAP, self.folder / "kgen", "adopt", *only, *self.kgen_options]
+        output = self.run(adopt, build)
+        counts = re.search(r"adopted (\d+) of the (\d+)", output)
+        if counts is None:
+            raise Failure(f"kgen adopt gave no count:\n{output}")
+        if "own command" in output:
+            print(output, file=sys.stderr)
+        return int(counts[1]), int(counts[2])
+
+    def objects_of(self, build: Path, sources: Sequence[str]) -> dict[str, list[str]]:
+        """The objects that CMake makes of each source, from the build folder."""
+        commands = json.loads(self.run(["ninja", "-t", "compdb"], build))
+        return {
+            source: [entry["output"] for entry in commands
+                     if entry["file"].endswith(f"/{source}") and entry["output"].endswith(".o")]
+            for source in sources
+        }
+
+    def check(self, project: Project, sources: Sequence[str], archs: Sequence[str]) -> Result:
+        result = Result(project.name, sources)
         with result.blaming(*sources):
+            build = self.configure(project, "build", archs)
+            result.adopted, result.compiles = self.adopt(build)
+            if result.adopted < LEAST_ADOPTED_SHARE * result.compiles:
+                raise Failure(f"only {result.adopted} of {result.compiles} compiles are adopted")
+            objects = self.objects_of(build, sources)
+            # Only the sample stays in the project, as kgen chooses its shortcuts by all of it.
+            if self.adopt(build, sources)[0] != sum(map(len, objects.values())):
+                raise Failure("a compile of the sample is not adopted")
             with result.timing("build"):
-                self.run([*PERTURBED_HEAP, kgen, "-B", "build", *self.kgen_options], folder)
-                try:
-                    self.run(ninja, folder)
-                except Failure:
-                    # An object on disk may be an earlier run's, so ask for each by itself.
-                    for source in sources:
-                        with result.blaming(source):
-                            self.run([*ninja, object_name(source)], folder)
-                    if not result.failed:
-                        raise
-            result.precompiled = count_precompiled(folder / "build")
-            for source in sources:
-                if source not in result.failed:
-                    with result.blaming(source):
-                        self.find_registered_symbols(project, source, result)
+                self.build(build, objects, result)
+            result.precompiled = count_precompiled(build / "kgen")
+            for source in sorted(set(sources) - result.failed):
+                with result.blaming(source):
+                    if not objects[source]:
+                        raise Failure(f"CMake does not compile {source}")
+                    for path in objects[source]:
+                        self.find_registered_symbols(project, build / path, result)
             with result.timing("verify"):
-                self.run([kgen, "verify", "-B", "build", "-j", str(self.jobs)], folder)
+                self.run([self.folder / "kgen", "verify", "-B", "kgen", f"-j{self.jobs}"], build)
         return result
 
-    def find_registered_symbols(self, project: Project, source: str, result: Result) -> None:
-        folder = self.folder / project.name
-        program = folder / "linked" / Path(source).stem
-        program.parent.mkdir(exist_ok=True)
+    def build(self, build: Path, objects: Mapping[str, Sequence[str]], result: Result) -> None:
+        ninja = [*PERTURBED_HEAP, "ninja", "-f", "kgen.ninja", f"-j{self.jobs}", "-k0"]
+        try:
+            self.run([*ninja, "kgen/all"], build)
+        except Failure:
+            # An object on disk may be an earlier run's, so ask for each by itself.
+            for source, paths in objects.items():
+                with result.blaming(source):
+                    self.run([*ninja, "kgen.ninja", *paths], build)
+            if not result.failed:
+                raise
+
+    def find_registered_symbols(self, project: Project, path: Path, result: Result) -> None:
+        program = path.with_suffix(".linked")
         self.run(
-            ["g++", f"build/{object_name(source)}", self.folder / "stand_in_runtime.o",
-             "-Wl,--wrap=main", *project.link_flags, "-lamdhip64", "-o", program], folder,
+            ["g++", path, self.folder / "stand_in_runtime.o", "-Wl,--wrap=main",
+             *project.link_flags, "-lamdhip64", "-o", program], self.folder,
         )
-        output = self.run([program], folder)
+        output = self.run([program], self.folder)
         counts = re.search(r"(\d+) kernels, (\d+) variables, 0 faults$", output)
         if counts is None:
             raise Failure(f"{program} ended before the stand-in runtime's report:\n{output}")
@@ -156,23 +205,9 @@ class Field:
         result.variables += int(counts[2])
 
 
-def object_name(source: str) -> str:
-    return f"{Path(source).stem}.o"
-
-
 def copy_if_changed(source: Path, copy: Path) -> None:
     if not copy.exists() or not filecmp.cmp(source, copy, shallow=False):
         shutil.copy(source, copy)
-
-
-def write_project(folder: Path, project: Project, sources: Sequence[str]) -> None:
-    """Only the sample is in the project, as kgen chooses its shortcuts by the whole of it."""
-    copy_if_changed(HERE / "projects" / project.name / "kgen.yaml", folder / "kgen.yaml")
-    target = {"kind": "host_object", "per_source": True, "deps": project.deps, "sources": sources}
-    text = json.dumps({"targets": {"sample": target}}, indent=2) + "\n"
-    path = folder / "sample.yaml"
-    if not path.exists() or path.read_text() != text:
-        path.write_text(text)
 
 
 def adapt_ggml_to_llvm23(folder: Path) -> None:

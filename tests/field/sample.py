@@ -16,13 +16,14 @@ class Project:
     name: str
     # Its part of the sample, in percent.
     share: int
+    cmake_options: Sequence[str]
     light: Sequence[str]
     # These two take precedence over `light`.
     moderate: Sequence[str] = ()
     left_out: Sequence[str] = ()
     link_flags: Sequence[str] = ()
-    # Targets of its kgen.yaml that the sources need.
-    deps: Sequence[str] = ()
+    # Whether CMake compiles it as HIP, and not as C++ with a compiler that knows HIP.
+    uses_hip_language: bool = False
 
     def shuffled_sources(self, folder: Path, seed: int) -> list[str]:
         def matching(globs: Sequence[str]) -> set[str]:
@@ -44,7 +45,8 @@ def each(pattern: str, names: str) -> list[str]:
 
 PROJECTS = [
     Project(
-        "ggml", share=44,
+        "ggml", share=44, uses_hip_language=True,
+        cmake_options=["-DGGML_HIP=ON", "-DGGML_BUILD_TESTS=OFF", "-DGGML_BUILD_EXAMPLES=OFF"],
         light=["src/ggml-cuda/*.cu"],
         moderate=[
             *each("src/ggml-cuda/{}.cu", "binbcast cpy getrows unary"),
@@ -57,7 +59,7 @@ PROJECTS = [
         link_flags=["-no-pie", "-Wl,--unresolved-symbols=ignore-all"],
     ),
     Project(
-        "rocthrust", share=32,
+        "rocthrust", share=32, cmake_options=["-DBUILD_EXAMPLES=ON"],
         light=["examples/*.cu"],
         moderate=each("examples/{}.cu", """
             histogram lexicographical_sort mode scan_by_key set_operations sort
@@ -65,9 +67,11 @@ PROJECTS = [
         # CMake does not build these.
         left_out=each("examples/{}.cu", "bucket_sort2d mr_basic weld_vertices"),
     ),
-    Project("hipcub", share=9, light=["examples/device/*.cpp"], deps=["version_header"]),
     Project(
-        "rocprim", share=15,
+        "hipcub", share=9, cmake_options=["-DBUILD_EXAMPLE=ON"], light=["examples/device/*.cpp"],
+    ),
+    Project(
+        "rocprim", share=15, cmake_options=["-DBUILD_TEST=ON", "-DBUILD_EXAMPLE=ON"],
         light=[
             "test/hip/test_*.cpp",
             "test/hipgraph/test_hipgraph_basic.cpp",
@@ -79,7 +83,6 @@ PROJECTS = [
         moderate=each("test/rocprim/test_{}.cpp", """
             intrinsics reverse_iterator thread_algos warp_load warp_store"""),
         link_flags=["-lgtest"],
-        deps=["version_header"],
     ),
 ]
 
