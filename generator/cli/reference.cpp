@@ -17,7 +17,9 @@ key that has no effect on its target's kind. Top-level keys that start with `x-`
 and can hold YAML anchors. `kgen schema` prints these keys as a JSON Schema.
 
 [The project file](projects.md) explains the kinds, pipelines and variables, and
-[Libraries](libraries.md) the keys for linking and installing.
+[Libraries](libraries.md) the keys for linking and installing. The *host kinds* are host_object,
+static_library, shared_library and executable. The *compiled kinds* are those, and code_object,
+bitcode and bundle.
 )";
 
 struct KeySection {
@@ -88,6 +90,9 @@ std::string scope_text(const KeyInfo& key) {
   const auto* outer = std::ranges::find(key_table, key.places, &KeyInfo::inner);
   if (key.places != places::target && outer != key_table.end()) return code_words(outer->name);
   if (key.kinds == kinds::any) return "all kinds";
+  if (key.kinds == kinds::compiled) return "compiled kinds";
+  if (key.kinds == kinds::linked) return "compiled kinds but bitcode";
+  if (key.kinds == kinds::host) return "host kinds";
   Strings with;
   Strings without;
   const Strings names = split(kind_choices, " ");
