@@ -6,13 +6,10 @@
 
 #include "generator/cli/commands.h"
 #include "generator/project/scalars.h"
-#include "generator/report/json_parts.h"
+#include "generator/report/json.h"
 
 namespace kgen {
 namespace {
-
-using as_json::Members;
-using as_json::object;
 
 // JSON Schema's patterns have no switch for letter case.
 std::string any_case(std::string_view word) {
@@ -27,87 +24,86 @@ std::string any_case(std::string_view word) {
   return pattern;
 }
 
-std::string any_of(const Strings& schemas) { return object({{"anyOf", as_json::array(schemas)}}); }
+Json any_of(const std::vector<Json>& schemas) { return {{"anyOf", schemas}}; }
 
-std::string text_like(const std::string& pattern) {
-  return object({{"type", R"("string")"}, {"pattern", as_json::text(pattern)}});
+Json text_like(const std::string& pattern) { return {{"type", "string"}, {"pattern", pattern}}; }
+
+Json of_type(const Strings& types) { return {{"type", types}}; }
+
+Json map_of(const Json& value) {
+  return {{"type", Strings{"object", "null"}}, {"additionalProperties", value}};
 }
 
-std::string map_of(const std::string& value) {
-  return object({{"type", R"(["object","null"])"}, {"additionalProperties", value}});
-}
-
-constexpr const char* scalar = R"({"type":["string","number","boolean"]})";
+Json any_scalar() { return of_type({"string", "number", "boolean"}); }
 
 class SchemaWriter {
  public:
   std::string write() {
-    Members members{{"$schema", R"("http://json-schema.org/draft-07/schema#")"},
-                    {"title", R"("kgen.yaml")"}};
-    append(members, block(places::file));
-    members.emplace_back("definitions", object(Members(definitions_.begin(), definitions_.end())));
-    return as_json::document(members);
+    Json schema{{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "kgen.yaml"}};
+    schema.update(block(places::file));
+    schema["definitions"] = definitions_;
+    return json_document(schema);
   }
 
  private:
-  static std::string reference(std::string_view name) {
-    return object({{"$ref", as_json::text(fmt::format("#/definitions/{}", name))}});
+  static Json reference(std::string_view name) {
+    return {{"$ref", fmt::format("#/definitions/{}", name)}};
   }
 
-  Members block(Places place) {
-    Members properties;
+  Json block(Places place) {
+    Json properties = Json::object();
     for (const KeyInfo& key : key_table) {
       if ((key.places & place) == 0) continue;
       const std::string name(key.name);
       // Blocks nest, so the name is taken before its schema is made.
-      if (definitions_.emplace(name, "").second) {
-        const std::string value = value_of(key);
-        definitions_[name] = object(
-            {{"description", as_json::text(key.meaning)}, {"allOf", as_json::array({value})}});
+      if (definitions_.try_emplace(name).second) {
+        const Json value = value_of(key);
+        definitions_[name] = {{"description", key.meaning}, {"allOf", Json::array({value})}};
       }
-      properties.emplace_back(name, reference(name));
+      properties[name] = reference(name);
     }
     const bool is_file = place == places::file;
-    Members members{{"type", is_file ? R"("object")" : R"(["object","null"])"},
-                    {"properties", object(properties)},
-                    {"additionalProperties", "false"}};
-    if (is_file) members.emplace_back("patternProperties", R"json({"^(x-|\\.)":{}})json");
-    if (place == places::target) members.emplace_back("required", R"(["kind"])");
-    return members;
+    Json schema{{"type", is_file ? Json("object") : Json(Strings{"object", "null"})},
+                {"properties", std::move(properties)},
+                {"additionalProperties", false}};
+    if (is_file) schema["patternProperties"]["^(x-|\\.)"] = Json::object();
+    if (place == places::target) schema["required"] = Strings{"kind"};
+    return schema;
   }
 
   // A single item stands for a list, and an alias may put a list into a list.
-  std::string list_of(const std::string& name, const std::string& item) {
-    definitions_[name] =
-        any_of({item, object({{"type", R"(["array","null"])"}, {"items", reference(name)}})});
+  Json list_of(const std::string& name, const Json& item) {
+    Json list = of_type({"array", "null"});
+    list["items"] = reference(name);
+    definitions_[name] = any_of({item, list});
     return reference(name);
   }
 
-  std::string inner_block(const KeyInfo& key) {
-    const std::string map = object(block(key.inner));
+  Json inner_block(const KeyInfo& key) {
+    Json map = block(key.inner);
     if (key.shorthand.empty()) return map;
-    return any_of({key.inner == places::option ? reference("list-of-text") : scalar, map});
+    return any_of({key.inner == places::option ? reference("list-of-text") : any_scalar(), map});
   }
 
   // `exact` is what editors offer. A value with a variable is checked once that is filled in.
-  static std::string words(const KeyInfo& key, Strings exact, const Strings& spellings,
-                           std::string_view prefix) {
+  static Json words(const KeyInfo& key, Json exact, const Strings& spellings,
+                    std::string_view prefix) {
     Strings patterns;
     for (const std::string& word : spellings) {
       patterns.push_back(any_case(word));
-      if (parse_integer(word)) exact.push_back(word);
+      if (const std::optional<long long> number = parse_integer(word)) exact.push_back(*number);
     }
-    Strings forms{object({{"enum", as_json::array(exact)}}),
-                  text_like(fmt::format("^ *{}({}) *$", prefix, join(patterns, "|")))};
+    std::vector<Json> forms{Json{{"enum", std::move(exact)}},
+                            text_like(fmt::format("^ *{}({}) *$", prefix, join(patterns, "|")))};
     if (takes_variables({.key = Key(key), .place = key.places})) forms.push_back(text_like("\\$"));
     return any_of(forms);
   }
 
-  static std::string choice(const KeyInfo& key) {
+  static Json choice(const KeyInfo& key) {
     Strings spellings = split(key.choices, " ");
     Strings exact;
     for (const std::string& word : spellings) {
-      if (!parse_integer(word)) exact.push_back(as_json::text(word));
+      if (!parse_integer(word)) exact.push_back(word);
     }
     if (key.name == "language") append(spellings, {"cpp", "cxx"});
     return words(key, exact, spellings,
@@ -116,24 +112,22 @@ class SchemaWriter {
                                                      : "");
   }
 
-  static std::string numbers(const KeyInfo& key) {
-    Members members{{"type", R"(["object","null"])"},
-                    {"additionalProperties",
-                     any_of({R"({"type":"integer","minimum":0})", text_like("^[0-9]+$|\\$")})}};
-    if (!key.choices.empty()) {
-      members.emplace_back("propertyNames",
-                           object({{"enum", as_json::texts(split(key.choices, " "))}}));
-    }
-    return object(members);
+  static Json numbers(const KeyInfo& key) {
+    Json schema =
+        map_of(any_of({Json{{"type", "integer"}, {"minimum", 0}}, text_like("^[0-9]+$|\\$")}));
+    if (!key.choices.empty()) schema["propertyNames"]["enum"] = split(key.choices, " ");
+    return schema;
   }
 
-  std::string value_of(const KeyInfo& key) {
-    std::string texts = list_of("list-of-text", scalar);
+  Json value_of(const KeyInfo& key) {
+    const Json scalar = any_scalar();
+    Json texts = list_of("list-of-text", scalar);
     switch (key.shape) {
       case Shape::text:
-        return scalar;
+        return any_scalar();
       case Shape::boolean:
-        return words(key, {"true", "false"}, split("true false yes no on off 1 0", " "), "");
+        return words(key, Json::array({true, false}), split("true false yes no on off 1 0", " "),
+                     "");
       case Shape::choice:
         return choice(key);
       case Shape::text_or_list:
@@ -144,18 +138,18 @@ class SchemaWriter {
         break;
       case Shape::defines:
         return list_of("list-of-defines",
-                       any_of({scalar, map_of(any_of({scalar, R"({"type":"null"})"}))}));
+                       any_of({scalar, map_of(any_of({scalar, Json{{"type", "null"}}}))}));
       case Shape::text_map:
         return map_of(scalar);
       case Shape::number_map:
         return numbers(key);
       case Shape::list_map:
         return map_of(texts);
-      case Shape::matrix:
-        return object(
-            {{"type", R"(["object","null"])"},
-             {"properties", object({{"exclude", list_of("list-of-exclusions", map_of(texts))}})},
-             {"additionalProperties", texts}});
+      case Shape::matrix: {
+        Json matrix = map_of(texts);
+        matrix["properties"]["exclude"] = list_of("list-of-exclusions", map_of(texts));
+        return matrix;
+      }
       case Shape::block:
         return inner_block(key);
       case Shape::block_list:
@@ -166,7 +160,7 @@ class SchemaWriter {
     return texts;
   }
 
-  std::map<std::string, std::string> definitions_;
+  std::map<std::string, Json> definitions_;
 };
 
 }  // namespace

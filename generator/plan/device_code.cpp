@@ -7,6 +7,7 @@
 #include "generator/plan/partitions.h"
 #include "generator/plan/plain_calls.h"
 #include "generator/plan/ready_code.h"
+#include "generator/plan/source_error.h"
 #include "generator/plan/spirv.h"
 #include "rules/tools/ar.h"
 #include "rules/tools/cc1.h"
@@ -159,7 +160,7 @@ class Linker {
                          ? prebuilt_ids(planner_, source)
                          : std::nullopt;
     if (ids && ids->at(0).chip != unit_.arch->id.chip) {
-      refuse(source.where,
+      refuse(source,
              fmt::format("this object is for {}, not {}", ids->at(0).chip, unit_.arch->id.chip),
              "give each architecture its own file, with $(arch) in the path or with 'only_archs'");
     }

@@ -10,6 +10,7 @@
 #include "generator/plan/plain_calls.h"
 #include "generator/plan/rdc_objects.h"
 #include "generator/plan/registration.h"
+#include "generator/plan/source_error.h"
 #include "rules/base/paths.h"
 #include "rules/tools/shortcut_flags.h"
 
@@ -75,11 +76,11 @@ class HostPlanner {
 
   void check_source(const Source& source) {
     if (source.language > Language::object) {
-      refuse(source.where, "linked device code cannot join a host object's own",
+      refuse(source, "linked device code cannot join a host object's own",
              "put it in an 'embed' target, and depend on that; a host library goes under 'libs'");
     }
     if (source.language == Language::assembly && source.assembly_for == AssemblyFor::unsaid) {
-      refuse(source.where,
+      refuse(source,
              fmt::format("'{}' could be assembly for the host or for the GPU",
                          file_name_of(source.path)),
              "set 'language: host_asm' for the host, or 'language: asm' for the GPU");
@@ -90,7 +91,7 @@ class HostPlanner {
         std::ranges::any_of(inherited_by(planner_, target_, output_.arch).sources, is_same)) {
       return;
     }
-    refuse(source.where, "this file differs by architecture, but one host pass serves them all",
+    refuse(source, "this file differs by architecture, but one host pass serves them all",
            "set 'per_arch: true', or include the file from a source under a define");
   }
 

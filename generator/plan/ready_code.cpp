@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "generator/plan/inherit.h"
+#include "generator/plan/source_error.h"
 #include "rules/amdgpu/code_object.h"
 #include "rules/base/failure.h"
 #include "rules/base/files.h"
@@ -39,7 +40,7 @@ std::optional<std::vector<TargetId>> prebuilt_ids(Planner& planner, const Source
     if (const auto id = read_code_object(read_file(source.path)).target) entry->second = {*id};
     return entry->second;
   } catch (const Failure& failure) {
-    refuse(source.where, failure.what(),
+    refuse(source, failure.what(),
            failure.hint.empty() ? "name an AMDGPU code object or an offload bundle" : failure.hint);
   }
 }
@@ -48,7 +49,7 @@ bool is_ready_code(const Unit& unit) {
   const auto linked = std::ranges::find_if(unit.sources, is_linked);
   if (linked == unit.sources.end()) return false;
   if (std::ranges::all_of(unit.sources, is_linked) && unit.libraries.empty()) return true;
-  refuse((*linked)->where, "this code is already linked, and cannot be linked with more",
+  refuse(**linked, "this code is already linked, and cannot be linked with more",
          "give it a target of its own, or set 'per_source: true'");
 }
 
@@ -61,7 +62,7 @@ std::string plan_ready_code(Planner& planner, const Unit& unit, std::string outp
       continue;
     }
     if (chosen != nullptr) {
-      refuse(source->where, fmt::format("two sources hold linked code for {}", unit.arch->text),
+      refuse(*source, fmt::format("two sources hold linked code for {}", unit.arch->text),
              "keep one, or set 'per_source: true'");
     }
     chosen = source;

@@ -50,10 +50,9 @@ ArchTable::ArchTable(const Values& top, std::vector<Value> features, const Toolc
   std::erase_if(features_, [&](Value& feature) {
     feature.text = lowercase(feature.text);
     const std::string name = feature.text.substr(0, feature.text.size() - 1);
+    const auto has_it = [&](const Chip& chip) { return has(chip.features, name); };
     const bool valid = (feature.text.ends_with('+') || feature.text.ends_with('-')) &&
-                       std::ranges::any_of(toolchain.chips, [&](const Chip& chip) {
-                         return has(chip.features, name);
-                       });
+                       (toolchain.chips.empty() || std::ranges::any_of(toolchain.chips, has_it));
     if (!valid) {
       diagnostics.error(feature.where, fmt::format("'{}' is not a target feature", feature.text),
                         "write xnack+, xnack-, sramecc+ or sramecc-");
@@ -79,7 +78,9 @@ void ArchTable::expand(const Value& name, Strings& open, std::vector<Value>& ids
   const std::string word = lowercase(name.text);
   const auto family = families_.find(word);
   // A family may bear the name of a chip that it holds.
-  if (family == families_.end() || (has(open, word) && toolchain_.find_chip(word) != nullptr)) {
+  const bool is_chip =
+      toolchain_.chips.empty() ? word.starts_with("gfx") : toolchain_.find_chip(word) != nullptr;
+  if (family == families_.end() || (has(open, word) && is_chip)) {
     ids.push_back(name);
     ids.back().text = word;
     if (ids.size() <= bounds::archs * 16) return;

@@ -28,10 +28,12 @@ bool is_dispensable(Key key) {
   return key == "project" || ((key->places & places::defaults) != 0 && !steers);
 }
 
-KeyLookup report_unknown(const Entry& entry, Places place, Diagnostics& diagnostics) {
+KeyLookup report_unknown(const Entry& entry, Places place, std::optional<Kind> kind,
+                         Diagnostics& diagnostics) {
   Strings allowed;
   for (const KeyInfo& info : key_table) {
-    if ((info.places & place) != 0) allowed.emplace_back(info.name);
+    if ((info.places & place) != 0 && (!kind || is_among(*kind, info.kinds)))
+      allowed.emplace_back(info.name);
   }
   const std::string hint = choice_hint(entry.key, allowed, "the keys here are");
   const std::string message = fmt::format("unknown key '{}' {}", entry.key, place_name(place));
@@ -52,11 +54,12 @@ KeyLookup report_unknown(const Entry& entry, Places place, Diagnostics& diagnost
 
 }  // namespace
 
-KeyLookup look_up_key(const Entry& entry, Places place, Diagnostics& diagnostics) {
+KeyLookup look_up_key(const Entry& entry, Places place, std::optional<Kind> kind,
+                      Diagnostics& diagnostics) {
   const bool holds_anchors = entry.key.starts_with("x-") || entry.key.starts_with('.');
   if (holds_anchors && (place & places::file) != 0) return {};
   const auto* found = std::ranges::find(key_table, entry.key, &KeyInfo::name);
-  if (found == key_table.end()) return report_unknown(entry, place, diagnostics);
+  if (found == key_table.end()) return report_unknown(entry, place, kind, diagnostics);
   const Key key(*found);
   if ((key->places & place) != 0) return {key, is_dispensable(key)};
   const bool is_setting = (key->places & places::defaults) != 0 && (place & places::file) != 0;

@@ -15,7 +15,8 @@ struct KeyLookup {
   bool is_dispensable = false;
 };
 
-// Reports a key that is unknown or cannot stand in `place`.
-KeyLookup look_up_key(const Entry& entry, Places place, Diagnostics& diagnostics);
+// Reports a key that is unknown or cannot stand in `place`. `kind` is that of the target around it.
+KeyLookup look_up_key(const Entry& entry, Places place, std::optional<Kind> kind,
+                      Diagnostics& diagnostics);
 
 }  // namespace kgen

@@ -18,6 +18,15 @@ bool is_placeholder(const Node& node) {
   return node.flow && node.entries.size() == 1 && node.entries[0].value.type == Type::null;
 }
 
+std::optional<Kind> written_kind(const Node& target) {
+  const auto entry = std::ranges::find(target.entries, "kind", &Entry::key);
+  if (entry == target.entries.end()) return std::nullopt;
+  const Strings names = split(kind_choices, " ");
+  const auto name = std::ranges::find(names, replace_all(lowercase(entry->value.text), "-", "_"));
+  if (name == names.end()) return std::nullopt;
+  return static_cast<Kind>(name - names.begin());
+}
+
 class Reader {
  public:
   Reader(Places place, Reading& reading, Diagnostics& diagnostics)
@@ -26,7 +35,7 @@ class Reader {
   void read_map(const Node& map) {
     for (const Entry& entry : map.entries) {
       const size_t before = diagnostics_.faults();
-      const KeyLookup found = look_up_key(entry, place_, diagnostics_);
+      const KeyLookup found = look_up_key(entry, place_, kind_, diagnostics_);
       if (found.key) read(*found.key, entry.value);
       if (found.is_dispensable) contained_faults_ += diagnostics_.faults() - before;
     }
@@ -230,6 +239,7 @@ class Reader {
 
   void read_child(Key key, const Node& node, const std::string& name, Location where) {
     Reader inner(key->inner, reading_, diagnostics_);
+    inner.kind_ = key == "targets" ? written_kind(node) : kind_;
     const auto* shorthand = std::ranges::find(key_table, key->shorthand, &KeyInfo::name);
     if (shorthand != key_table.end() && (node.type != Type::map || is_placeholder(node))) {
       const bool is_list = node.type == Type::list && shorthand->shape == Shape::text_or_list;
@@ -260,6 +270,7 @@ class Reader {
   }
 
   Places place_;
+  std::optional<Kind> kind_;
   Reading& reading_;
   Diagnostics& diagnostics_;
   size_t first_fault_ = diagnostics_.faults();

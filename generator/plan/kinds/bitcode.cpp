@@ -3,6 +3,7 @@
 
 #include "generator/plan/device_code.h"
 #include "generator/plan/kinds/kinds.h"
+#include "generator/plan/source_error.h"
 #include "rules/tools/cc1.h"
 #include "rules/tools/llvm_link.h"
 
@@ -30,7 +31,7 @@ void plan_library(Planner& planner, const Output& output) {
   const Unit unit = unit_of(planner, output.arch, output.source);
   for (const Source* source : unit.sources) {
     if (is_compiled(source->language) && source->language != Language::assembly) continue;
-    refuse(source->where, fmt::format("{} cannot become bitcode", language_name(source->language)),
+    refuse(*source, fmt::format("{} cannot become bitcode", language_name(source->language)),
            "list it in the target that links this library");
   }
   std::vector<Module> modules = plan_modules(planner, unit);

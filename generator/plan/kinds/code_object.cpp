@@ -5,6 +5,8 @@
 #include "generator/plan/kinds/kinds.h"
 #include "generator/plan/ready_code.h"
 
+#include "generator/plan/source_error.h"
+
 namespace kgen {
 namespace {
 
@@ -49,7 +51,7 @@ std::string plan_elf(Planner& planner, const Output& output, std::string path) {
   if (!is_ready_code(unit)) return plan_device_code(planner, unit, std::move(path));
   std::string ready = plan_ready_code(planner, unit, std::move(path));
   if (!ready.empty()) return ready;
-  refuse(unit.sources[0]->where, fmt::format("this file holds no code for {}", unit.arch->text),
+  refuse(*unit.sources[0], fmt::format("this file holds no code for {}", unit.arch->text),
          "drop that architecture with 'skip_archs'");
 }
 

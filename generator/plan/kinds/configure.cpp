@@ -6,6 +6,7 @@
 #include "generator/plan/fill_template.h"
 #include "generator/plan/inherit.h"
 #include "generator/plan/kinds/kinds.h"
+#include "generator/plan/source_error.h"
 #include "rules/base/failure.h"
 #include "rules/base/files.h"
 
@@ -24,14 +25,14 @@ TemplateValues values_of(const Planner& planner) {
 // Generation fills it, so that a name without a value is an error before the build.
 std::string filled_text(Planner& planner, const Source& source) {
   if (is_made(planner, source.path)) {
-    refuse(source.where, "a template is filled before the build, which has yet to make this one",
+    refuse(source, "a template is filled before the build, which has yet to make this one",
            "fill it in the command that makes it");
   }
   planner.graph.watched.push_back(source.path);
   try {
     return fill_template(read_file(source.path), planner.label_of(source), values_of(planner));
   } catch (const Failure& failure) {
-    refuse(source.where, failure.what(),
+    refuse(source, failure.what(),
            failure.hint.empty() ? "check that it can be read" : failure.hint);
   }
 }
