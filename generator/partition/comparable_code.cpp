@@ -71,6 +71,8 @@ class Describer {
 
  private:
   std::string describe_from(std::uint64_t address) {
+    // A stripped kernel has no known end, so all the code stands for it.
+    if (!symbols_.contains(address)) return std::string(file_.section(".text").value_or(""));
     visited_.clear();
     return describe(address);
   }

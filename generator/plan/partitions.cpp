@@ -47,6 +47,7 @@ bool is_granted(Planner& planner, const Request& request, const std::string& obs
 
 std::string obstacle_in(Planner& planner, const Values& settings, Shortcut shortcut) {
   if (planner.options.remote) return "--remote is set";
+  if (settings.is_on("minimize")) return "'minimize' strips what 'kgen verify' would compare";
   Strings flags = user_flags(planner, settings, false).words();
   // The module records its formats, and MERGE keeps their table single.
   std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-mprintf-kind="); });

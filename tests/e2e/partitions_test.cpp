@@ -288,6 +288,7 @@ TEST_CASE("partitions: a bad number is refused, and an obstacle is named") {
     return space.generate();
   };
   CHECK_HAS(warning("device_flags: -ffast-math"), "without partitions: '-ffast-math'");
+  CHECK_HAS(warning("minimize: true"), "without partitions: 'minimize'");
   CHECK_HAS(warning("pipeline: lto"), "without partitions: its link");
   CHECK_HAS(warning("", "k.c"), "without partitions: it is not HIP");
   CHECK_LACKS(warning(""), "warning");
