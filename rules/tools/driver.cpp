@@ -1,7 +1,6 @@
 #include "rules/tools/driver.h"
 
 #include <iomanip>
-#include <span>
 #include <sstream>
 
 #include "rules/base/failure.h"
@@ -10,14 +9,14 @@
 #include "rules/base/paths.h"
 #include "rules/base/process.h"
 #include "rules/base/scratch_folder.h"
+#include "rules/base/state_file.h"
 #include "rules/toolchain/find.h"
 
 namespace kgen {
 namespace {
 
 // Raise the number when the text of an answer changes.
-constexpr std::string_view format = "driver 1";
-constexpr std::string_view separator("\0", 1);
+constexpr std::string_view answer_mark = "kgen driver answer 2";
 
 // Temporary names differ from run to run.
 std::string with_gap(const std::string& word) {
@@ -37,22 +36,6 @@ DriverAnswer run_driver(const std::string& clang, const Strings& arguments, Driv
   ProcessOptions options{.folder = folder.path(), .environment = toolchain_environment()};
   options.environment.push_back("TMPDIR=" + folder.path());
   return parse_driver_output(run_process(command, options).output);
-}
-
-// The error's line, then one for each job.
-std::string pack(const DriverAnswer& answer) {
-  std::string text = "E" + answer.error + "\n";
-  for (const Strings& job : answer.jobs) text += join(job, separator) + "\n";
-  return text;
-}
-
-DriverAnswer unpack(const std::string& text) {
-  DriverAnswer answer;
-  const Strings lines = split(text, "\n");
-  answer.error = lines.at(0).substr(1);
-  for (const std::string& line : std::span(lines).subspan(1))
-    answer.jobs.push_back(split(line, separator));
-  return answer;
 }
 
 void add_argument_files(const Strings& words, std::string_view folder, Strings& files) {
@@ -90,28 +73,27 @@ DriverAnswer parse_driver_output(const std::string& output) {
 
 DriverAnswer CachedDriver::answer(const Strings& arguments, Way way) {
   Hash key = toolchain_.program(Tool::clang).identity + toolchain_.device_libraries.identity;
-  key = hash_of(arguments, hash_of(format, key + static_cast<Hash>(way)));
+  key = hash_of(arguments, hash_of(answer_mark, key + static_cast<Hash>(way)));
   for (const std::string& file : argument_files(arguments)) {
     key = hash_of(try_read_file(file).value_or(""), key);
   }
   // The key covers all that the answer depends on, whether or not a cache has it.
   const LookLog::Scope unlogged(nullptr);
-  std::optional<std::string> text;
+  std::optional<DriverAnswer> answer;
   Strings lacking;
   for (const std::string& folder : cache_folders_) {
     const std::string path = join_path(folder, "driver-" + to_hex(key));
-    text = try_read_file(path);
-    if (text && text->starts_with('E') && text->ends_with('\n')) break;
-    text.reset();
+    answer = decode_state<DriverAnswer>(answer_mark, try_read_file(path).value_or(""));
+    if (answer) break;
     lacking.push_back(path);
   }
-  if (!text) text = pack(run_driver(toolchain_.path(Tool::clang), arguments, way));
-  DriverAnswer answer = unpack(*text);
+  if (!answer) answer = run_driver(toolchain_.path(Tool::clang), arguments, way);
   // An error may be about a file that is yet to come.
-  if (answer.error.empty()) {
-    for (const std::string& path : lacking) unsaved_.emplace(path, *text);
+  if (answer->error.empty()) {
+    for (const std::string& path : lacking)
+      unsaved_.emplace(path, encode_state(answer_mark, *answer));
   }
-  return answer;
+  return std::move(*answer);
 }
 
 void CachedDriver::remember() const {
