@@ -29,7 +29,7 @@ std::string without_repeats(const std::string& messages, const std::string& earl
 void compile_in_one_call(StepRun& step, const Record& front_end) {
   const std::string depfile = step.scratch(".d");
   Strings command = with_colour(front_end.source_command);
-  append(command, emit_flags(true, Emit::object));
+  append(command, emit_flags(!step.context.is_host_pass, Emit::object));
   append(command, header_list_flags(depfile));
   append(command, {"-o", step.temporary()});
   ProcessResult result = run_locally(step, command);

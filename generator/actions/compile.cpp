@@ -2,6 +2,7 @@
 #include "generator/actions/action.h"
 #include "generator/actions/kernels_in_cxx.h"
 #include "generator/exec/tools.h"
+#include "generator/pch/source_offsets.h"
 #include "generator/pch/use.h"
 #include "rules/base/paths.h"
 #include "rules/tools/foreign_ir.h"
@@ -24,6 +25,8 @@ void run_compile(StepRun& step, const CompileSpec& spec) {
   hint_at_hip(step, false);
   note_named_files(step);
   step.record.source_command = source_command(step);
+  // Only messages use them, and a back end that has one hands over to the plain command.
+  if (spec.ignores_offsets && moved_only_offsets(step)) return step.commit(read_file(step.output));
   step.commit();
 }
 

@@ -62,6 +62,7 @@ class StepRun {
   // A path that holds no file yet, and none once the step ends.
   std::string scratch(std::string_view suffix);
 
+  bool is_system_file(const std::string& path);
   // Makes the step depend on a file. Returns its normal path, or "" if it did so already.
   std::string note_read(const std::string& path);
   // Makes the step depend on all that another run read and sought, as that run saw it.
@@ -89,7 +90,7 @@ class StepRun {
   void parse(const Strings& arguments);
   void replace_output(std::string_view content);
   std::string normal_spelling(const std::string& path);
-  bool is_system_file(const std::string& path);
+
   std::string renew_list_token(const std::string& list);
   void record_made(const std::string& path, bool is_input, DiskCache& disk);
   void record_inputs(DepfileWriter& depfile, InputChecker& checker);

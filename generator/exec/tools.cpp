@@ -26,6 +26,15 @@ std::string response_file_text(const Strings& command) {
   return text;
 }
 
+// Huge pages and a heap that grows in large steps save a compile about 8%, mostly in page faults.
+// Later settings win, so the user's own come last.
+std::string allocator_settings() {
+  const std::string own = environment_variable("GLIBC_TUNABLES");
+  return "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216:"
+         "glibc.malloc.mmap_threshold=33554432:glibc.malloc.tcache_count=1000" +
+         (own.empty() ? "" : ":" + own);
+}
+
 // "" for a step without side files.
 std::string side_output(const StepRun& step) {
   const StepContext& context = step.context;
@@ -89,6 +98,7 @@ ProcessResult run_locally(StepRun& step, Strings command, const Strings& environ
     command = {command[0], "@" + file};
   }
   ProcessOptions options{.environment = toolchain_environment(), .stop_at = stop_at};
+  options.environment.push_back(allocator_settings());
   append(options.environment, environment);
   ProcessResult result = run_process(command, options);
   if (writes_beside && result.ok()) move_file(beside, step.temporary());

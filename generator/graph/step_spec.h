@@ -30,12 +30,21 @@ struct CompileSpec {
   int foreign_ir_version = 0;
   // A HIP device pass that stops at the object.
   bool is_unlinked_hip = false;
+  // A precompiled header changes debug information, so a change of this choice must recompile.
+  bool debugs_with_precompiled = false;
+  // The bitcode is a product, so even the source offsets of its inline assembly must be plain.
+  bool keeps_offsets = false;
+  // It is for a GPU's back end, which would otherwise run again whenever they move.
+  bool ignores_offsets = false;
 
   void fields(auto&& field) {
     field("headers", headers);
     field("searches", implied_folders);
     field("foreign-ir", foreign_ir_version);
     field("unlinked-hip", is_unlinked_hip);
+    field("debug-pch", debugs_with_precompiled);
+    field("keeps-offsets", keeps_offsets);
+    field("ignores-offsets", ignores_offsets);
   }
 };
 

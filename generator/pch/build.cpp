@@ -1,6 +1,7 @@
 #include "generator/pch/build.h"
 
 #include "generator/exec/header_reads.h"
+#include "generator/pch/answers.h"
 #include "generator/pch/include_order.h"
 #include "generator/pch/location.h"
 #include "generator/pch/lost_state.h"
@@ -19,7 +20,7 @@ void kgen_wrapper_order(decltype(&__cxa_pure_virtual), decltype(&__cxa_deleted_v
 )";
 
 bool precompile(StepRun& step, const PrecompileSpec& spec, const PrecompiledFacts& facts,
-                bool instantiates) {
+                bool instantiates, const Strings& flags = {}) {
   const bool orders_wrapper =
       facts.parent.empty() && !step.context.is_host_pass && spec.has_wrapper;
   const std::string prefix_file = join_path(parent_of(step.output), "prefix.h");
@@ -29,32 +30,44 @@ bool precompile(StepRun& step, const PrecompileSpec& spec, const PrecompiledFact
   // kgen compares the files' content, and a `touch` must leave the header usable.
   append(command, {"-Xclang", "-fno-pch-timestamp"});
   if (instantiates) append(command, {"-Xclang", "-fpch-instantiate-templates"});
+  append(command, flags);
   command.push_back(std::string(own_folder) + prefix_file);
   const ProcessResult result = run_trial(step, command, facts.parent);
   return result.ok() && result.output.empty();
 }
 
+// The standard library and HIP's runtime need no witness, if the toolchain's are what clang finds.
+// Elsewhere, a source may declare an overload or a specialisation that a template should see, so
+// only their templates are instantiated early.
+bool precompile_runtime(StepRun& step, const PrecompileSpec& spec, const PrecompiledFacts& facts) {
+  const std::string depfile = step.scratch(".d");
+  if (!precompile(step, spec, facts, spec.is_optimised, header_list_flags(depfile))) return false;
+  note_headers(step, step.command, depfile);
+  return step.project_reads().empty();
+}
+
 }  // namespace
 
 std::string build_precompiled(StepRun& step, const PrecompileSpec& spec, PrecompiledFacts& facts) {
+  facts.is_toolchain_only = true;
+  if (IncludeOrder(facts.headers).is_runtime_only() && precompile_runtime(step, spec, facts))
+    return {};
+
   const std::string depfile = step.scratch(".d");
   Strings flags = header_list_flags(depfile);
   append(flags, {"-E", "-dD", "-w"});
-  Trial listing = try_source(step, prefix_text(facts.headers), flags, "");
+  Trial listing = try_source(step, source_command(step), prefix_text(facts.headers), flags, "");
   if (is_file(depfile)) note_headers(step, step.command, depfile);
   if (!listing.output) return "the headers have an error";
 
   const Preprocessed text(std::move(*listing.output), step.layout);
-  facts.files = text.headers();
-  facts.digest = text.digest();
+  save_listing(facts, text);
   facts.is_toolchain_only = text.project_headers().empty();
-  if (std::string state = unsaved_pragma(text); !state.empty()) return state;
-
-  const bool is_trusted = facts.is_toolchain_only && IncludeOrder(facts.headers).is_runtime_only();
-  // Elsewhere, a source may declare an overload or a specialisation that the template should see.
-  const bool instantiates = is_trusted && spec.is_optimised;
-  if (!precompile(step, spec, facts, instantiates)) return "the headers draw a warning or an error";
-  return is_trusted ? "" : witness_objection(step, facts, text);
+  for (const auto find : {unsaved_pragma, changed_assert}) {
+    if (std::string state = find(text); !state.empty()) return state;
+  }
+  if (!precompile(step, spec, facts, false)) return "the headers draw a warning or an error";
+  return witness_objection(step, facts, text);
 }
 
 }  // namespace kgen

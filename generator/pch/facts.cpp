@@ -2,10 +2,13 @@
 
 #include "generator/build_dir/sorted_table.h"
 #include "rules/base/files.h"
+#include "rules/base/packed_file.h"
 #include "rules/base/paths.h"
 #include "rules/tools/flags.h"
 
 namespace kgen {
+
+constexpr std::string_view facts_mark = "kgen precompiled facts 2";
 
 std::string precompiled_path(const Layout& layout, Hash id) {
   return layout.in_state(state::precompiled, to_hex(id) + "/prefix.pch");
@@ -33,28 +36,11 @@ Strings floating_flags(const Strings& command) {
   return flags;
 }
 
-void PrecompiledFacts::save() const {
-  std::string text = "P" + parent + "\nO" + obstacle + "\nD" + to_hex(digest) + "\n";
-  if (is_toolchain_only) text += "T\n";
-  for (const std::string& file : files) text += "R" + file + "\n";
-  for (const std::string& header : headers) text += "H" + header + "\n";
-  for (const std::string& flag : flags) text += "F" + flag + "\n";
-  write_file(file_for(path), text);
-}
+void PrecompiledFacts::save() const { write_file(file_for(path), pack(facts_mark, *this)); }
 
 std::optional<PrecompiledFacts> PrecompiledFacts::load(const std::string& path) {
-  const std::optional<std::string> text = try_read_file(file_for(path));
-  if (!text) return std::nullopt;
-  PrecompiledFacts facts{.path = path};
-  for (const std::string& line : split(*text, "\n")) {
-    if (line[0] == 'P') facts.parent = line.substr(1);
-    if (line[0] == 'O') facts.obstacle = line.substr(1);
-    if (line[0] == 'D') facts.digest = from_hex(line.substr(1));
-    if (line[0] == 'T') facts.is_toolchain_only = true;
-    if (line[0] == 'R') facts.files.insert(facts.files.end(), line.substr(1));
-    if (line[0] == 'H') facts.headers.push_back(line.substr(1));
-    if (line[0] == 'F') facts.flags.push_back(line.substr(1));
-  }
+  auto facts = unpack<PrecompiledFacts>(facts_mark, try_read_file(file_for(path)).value_or(""));
+  if (facts) facts->path = path;
   return facts;
 }
 

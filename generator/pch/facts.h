@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string>
 
 #include "generator/build_dir/layout.h"
@@ -35,11 +34,13 @@ struct PrecompiledFacts {
   Strings flags;
   // Why no source may use it, if so.
   std::string obstacle;
-  // What the preprocessor read for it, and the digest of that.
-  std::set<std::string> files;
-  Hash digest = 0;
   bool is_toolchain_only = false;
+  // While it waits for an edit of its only source: the hash of that source.
+  Hash unedited_source = 0;
 
+  void serialize(auto& members) {
+    members(parent, headers, flags, obstacle, is_toolchain_only, unedited_source);
+  }
   void save() const;
   static std::optional<PrecompiledFacts> load(const std::string& path);
   static std::string file_for(const std::string& path) { return path + ".facts"; }

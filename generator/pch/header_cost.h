@@ -12,7 +12,7 @@ namespace kgen::header_cost {
 // What clang includes in every HIP source.
 inline constexpr int wrapper = 330;
 // Starting one more compiler, and loading one more file into every compile after it.
-inline constexpr int step = 35;
+inline constexpr int step = 55;
 
 // `header` is spelled `<name>`.
 int of_system_header(const std::string& header);

@@ -12,6 +12,7 @@
 #include "generator/pch/include_order.h"
 #include "generator/pch/leading_includes.h"
 #include "generator/pch/precompile.h"
+#include "rules/base/paths.h"
 #include "rules/tools/flags.h"
 
 namespace kgen {
@@ -59,20 +60,14 @@ struct TreeNode {
   // Set when one child has all the uses.
   const TreeNode* heir = nullptr;
   int cost_since_chosen = 0;
-  bool chosen = false;
+  // In a debug build, all are.
+  bool chosen = true;
   // Its own step, or that of the nearest chosen node above.
   const Step* step = nullptr;
 };
 
 // Parents come before their children.
 using Tree = std::deque<TreeNode>;
-
-// Toolchain headers read macros with such names, so sources that differ in one share nothing.
-bool is_for_toolchain(const std::string& name) {
-  return name.starts_with('_') ||
-         std::ranges::any_of(Strings{"HIP", "ROC", "CUDA", "AMD", "DEBUG", "PROF", "THRUST"},
-                             [&](const std::string& part) { return contains(name, part); });
-}
 
 class HeaderPlanner {
  public:
@@ -90,7 +85,8 @@ class HeaderPlanner {
     chains.reserve(compiles.size());
     for (const Step* step : compiles) chains.push_back(&chain_for(*step));
 
-    std::map<std::string_view, Tree> trees;
+    // By pass, and by whether it is for debug builds.
+    std::map<std::pair<std::string_view, bool>, Tree> trees;
     std::vector<const TreeNode*> leaves;
     for (size_t index = 0; index < compiles.size(); ++index) {
       Step& step = *compiles[index];
@@ -98,12 +94,14 @@ class HeaderPlanner {
       if (chain.links.empty()) link_headers(chain);
       const bool for_host = step.compilation->options.for_host;
       const std::string_view pass = for_host ? std::string_view() : step.arch->text;
-      leaves.push_back(insert(trees[pass], chain, step, hash_of(pass, chain.group_hash)));
+      leaves.push_back(insert(trees[{pass, step.compilation->options.debug}], chain, step,
+                              hash_of(pass, chain.group_hash)));
       // A host pass generates its code in the same step.
       step.priority += chain.cost + (for_host ? header_cost::wrapper : 0);
     }
-    for (auto& [pass, tree] : trees) {
-      for (int overhead = header_cost::step; choose(tree, overhead) > most_precompiled_headers;) {
+    for (auto& [key, tree] : trees) {
+      for (int overhead = header_cost::step;
+           !key.second && choose(tree, overhead) > most_precompiled_headers;) {
         overhead *= 2;
       }
       for (TreeNode& node : tree) add_step(node);
@@ -121,32 +119,29 @@ class HeaderPlanner {
     if (!is_new) return chain;
 
     const CompileOptions& options = compilation.options;
-    const auto undefines = [](const std::string& flag) { return flag.starts_with("-U"); };
-    const bool order_matters = std::ranges::any_of(options.flags.words(), undefines) ||
-                               has(options.flags.words(), "-include");
-    Strings fixed;
-    for (const Strings& group : group_flags(options.flags.words())) {
-      const bool floats =
-          is_floating_flag(group[0]) && !order_matters && !is_for_toolchain(defined_name(group[0]));
-      append(floats ? chain.flags : fixed, group);
-    }
+    auto [fixed, floating] = SharedFlags::of(options);
+    chain.flags = std::move(floating);
     const Strings facts{options.standard, options.optimize,
                         std::to_string(options.code_object_version)};
     const Hash switches = (options.for_host ? 1U : 0U) + (options.rdc ? 2U : 0U) +
-                          (options.device_libs ? 4U : 0U) + (options.versionless ? 8U : 0U);
+                          (options.device_libs ? 4U : 0U) + (options.versionless ? 8U : 0U) +
+                          (options.debug ? 16U : 0U);
     chain.group_hash = hash_of(fixed, hash_of(facts, hash_of(options.prefix_maps, switches)));
     if (step.order_only_deps != nullptr)
       chain.group_hash = hash_of(*step.order_only_deps, chain.group_hash);
 
     Group& group = *(chain.group = &groups_[chain.group_hash]);
     if (!group.common_flags) {
-      group = {std::move(fixed), step.order_only_deps, chain.flags};
+      group = {std::move(fixed), step.order_only_deps, options.debug ? Strings() : chain.flags};
     }
     std::erase_if(*group.common_flags,
                   [&](const std::string& flag) { return !has(chain.flags, flag); });
 
     chain.path = SearchPath::of(options.flags.words());
-    chain.includes = IncludeOrder(compilation.leading_includes);
+    // Debug information shows which header a compile used. That must not depend on other sources,
+    // nor on what this one held when the build was generated.
+    chain.includes =
+        IncludeOrder(options.debug ? Strings{"<hip/hip_runtime.h>"} : compilation.leading_includes);
     ++group.size;
     for (const std::string& header : chain.includes.standard) ++group.popularity[header];
     return chain;
@@ -183,7 +178,7 @@ class HeaderPlanner {
       Link link{.header = std::move(header)};
       if (is_system_header(link.header)) {
         link.cost = cost_once(link.header);
-      } else {
+      } else if (is_project_header(link.header)) {
         const HeaderClosure& closure = scanner_.closure(link.header, chain.path);
         link.cost = header_cost::of_project_text(closure.size.bytes);
         for (const std::string& inner : closure.system_headers) link.cost += cost_once(inner);
@@ -225,7 +220,7 @@ class HeaderPlanner {
   static Origin origin_of(const TreeNode& node) {
     const Link& link = link_of(node);
     if (link.witness_cost == 0) return Origin::runtime;
-    return is_system_header(link.header) ? Origin::library : Origin::project;
+    return is_project_header(link.header) ? Origin::project : Origin::library;
   }
 
   // Returns how many it chose.
@@ -270,9 +265,14 @@ class HeaderPlanner {
       const std::string& flag = all.words()[index];
       if (!has(chain.flags, flag) || has(needed, flag)) options.flags.add(flag, all.origin(index));
     }
+    const std::string& source = node.first_use->compilation->path;
+    const Layout& layout = builder_.layout;
+    const bool waits =
+        node.uses == 1 && !options.debug && !is_inside(layout.absolute(source), layout.build_dir);
     const PrecompileSpec spec{
         headers, !has(all.words(), "-nogpuinc"),
-        !options.optimize.empty() && options.optimize != "0" && !has(all.words(), "-O0")};
+        !options.optimize.empty() && options.optimize != "0" && !has(all.words(), "-O0"),
+        waits ? source : ""};
     Rule rule = Rule::of(spec, precompile(builder_.toolchain, options));
     rule.parses = true;
     rule.is_host_pass = options.for_host;
@@ -296,6 +296,20 @@ class HeaderPlanner {
 };
 
 }  // namespace
+
+SharedFlags SharedFlags::of(const CompileOptions& options) {
+  const Strings& words = options.flags.words();
+  const auto undefines = [](const std::string& flag) { return flag.starts_with("-U"); };
+  const bool order_matters = std::ranges::any_of(words, undefines) || has(words, "-include");
+  SharedFlags flags;
+  for (const Strings& group : group_flags(words)) {
+    const bool floats = is_floating_flag(group[0]) && !order_matters &&
+                        !is_for_toolchain(defined_name(group[0])) &&
+                        !(options.debug && group[0].starts_with("-I"));
+    append(floats ? flags.floating : flags.fixed, group);
+  }
+  return flags;
+}
 
 void plan_precompiled_headers(GraphBuilder& builder, IncludeScanner& scanner) {
   HeaderPlanner(builder, scanner).plan();

@@ -14,20 +14,43 @@ bool names_a_file(std::string_view operand) {
                                 (operand.starts_with('"') && operand.ends_with('"')));
 }
 
-// `skipped` lines of a guard come first.
-Strings leading_operands(std::string_view text, int skipped) {
+enum class Defines : std::uint8_t { end, count };
+
+// `skipped` lines of a guard come first. A `#define` that counts is listed as its whole line.
+Strings leading_operands(std::string_view text, int skipped, Defines defines) {
   LineReader reader(text);
   Strings operands;
   for (; skipped > 0; --skipped) reader.next();
   while (const std::optional<SourceLine> line = reader.next()) {
     if (line->directive == "pragma" && line->text == "once") continue;
+    if (line->directive == "define" && defines == Defines::count) {
+      operands.push_back("#define " + std::string(line->text));
+      continue;
+    }
     if (line->directive != "include" || !names_a_file(line->text)) break;
     operands.emplace_back(line->text);
   }
+  while (!operands.empty() && is_define(operands.back())) operands.pop_back();
   return operands;
 }
 
+std::string name_in(std::string_view define) {
+  define.remove_prefix(define.find(' ') + 1);
+  return {define.begin(), std::ranges::find_if_not(define, is_word_letter)};
+}
+
+// It becomes an argument of a step.
+bool is_plain_text(const std::string& line) {
+  return std::ranges::all_of(line, [](char letter) { return letter >= ' ' && letter <= '~'; });
+}
+
 }  // namespace
+
+bool is_for_toolchain(const std::string& name) {
+  return name.starts_with('_') ||
+         std::ranges::any_of(Strings{"HIP", "ROC", "CUDA", "AMD", "DEBUG", "PROF", "THRUST"},
+                             [&](const std::string& part) { return contains(name, part); });
+}
 
 bool is_library_header(const std::string& header) {
   return contains(header, "/") && !header.starts_with("<hip/") && !header.starts_with("<sys/") &&
@@ -72,22 +95,14 @@ IncludeScanner::File& IncludeScanner::header_file(const std::string& path) {
   file.text = try_read_file(on_disk(path)).value_or("");
   file.size = TextSize::of(file.text);
   file.guard = include_guard(file.text);
-  file.leading = leading_operands(file.text, file.guard.value_or("").empty() ? 0 : 2).size();
+  file.leading =
+      leading_operands(file.text, file.guard.value_or("").empty() ? 0 : 2, Defines::end).size();
   file.is_portable =
       !contains(file.text, "__BASE_FILE__") && !contains(file.text, "__INCLUDE_LEVEL__");
   LineReader reader(file.text);
   while (const std::optional<SourceLine> line = reader.next()) {
-    // The source's own <cassert> is read again after a precompiled header, and would see this.
-    if (line->directive == "define" || line->directive == "undef") {
-      const std::string_view name = line->text.substr(0, line->text.find_first_of(" \t("));
-      file.is_portable = file.is_portable && name != "assert" && name != "NDEBUG";
-    }
-    if (!line->directive.starts_with("include")) continue;
-    if (line->directive == "include" && names_a_file(line->text)) {
+    if (line->directive == "include" && names_a_file(line->text))
       file.includes.emplace_back(line->text);
-    } else {
-      file.is_portable = false;
-    }
   }
   return file;
 }
@@ -169,21 +184,50 @@ bool IncludeScanner::can_precede(const std::string& header, const Strings& open,
          });
 }
 
+bool IncludeScanner::may_read(const std::string& macro, std::span<const std::string> operands,
+                              const std::string& includer, const SearchPath& path) {
+  return is_for_toolchain(macro) || std::ranges::any_of(operands, [&](const std::string& operand) {
+           const std::string header = is_define(operand) ? "" : resolve(operand, includer, path);
+           if (header.empty()) return false;
+           return is_system_header(header) ? is_library_header(header)
+                                           : mentions(closure(header, path), macro);
+         });
+}
+
 void IncludeScanner::collect(const std::string& includer, const Strings& operands,
-                             const SearchPath& path, Strings& open, Strings& headers) {
-  for (const std::string& operand : operands) {
+                             const SearchPath& path, Strings& open, SourceOpening& opening) {
+  Strings& headers = opening.includes;
+  const auto note = [&](OpeningEvent event) {
+    if (std::ranges::none_of(headers, is_project_header))
+      opening.events.push_back(std::move(event));
+  };
+  for (size_t index = 0; index < operands.size(); ++index) {
+    const std::string& operand = operands[index];
+    if (is_define(operand)) {
+      const std::string macro = name_in(operand);
+      if (macro.empty()) return;
+      note({.macro = macro});
+      if (is_plain_text(operand) &&
+          may_read(macro, std::span(operands).subspan(index), includer, path)) {
+        headers.push_back(operand);
+      }
+      continue;
+    }
     const std::string header = resolve(operand, includer, path);
     if (header.empty()) return;
     if (has(headers, header)) continue;
-    if (!is_system_header(header)) {
+    if (is_system_header(header)) {
+      note({.header = header});
+    } else {
       if (header.find_first_of("\"\\") != std::string::npos || !can_precede(header, open, path)) {
         return;
       }
       const File& file = header_file(header);
+      note({header, file.guard.value_or("")});
       open.push_back(header);
       collect(header,
               {file.includes.begin(), file.includes.begin() + static_cast<long>(file.leading)},
-              path, open, headers);
+              path, open, opening);
       open.pop_back();
       if (!file.guard) return;
     }
@@ -195,12 +239,12 @@ SourceOpening IncludeScanner::opening(const std::string& source, const SearchPat
   // What a scan finds is only advice, so an edit of a source is no reason to generate again.
   const LookLog::Scope unlogged(nullptr);
   const std::string text = try_read_file(on_disk(source)).value_or("");
-  const Strings operands = leading_operands(text, 0);
-  SourceOpening result{.operands = operands, .size = TextSize::of(text)};
+  const Strings operands = leading_operands(text, 0, Defines::count);
+  SourceOpening result{.size = TextSize::of(text)};
   Strings open;
-  collect(source, operands, path, open, result.includes);
+  collect(source, operands, path, open, result);
   for (const std::string& operand : operands) {
-    const std::string header = resolve(operand, source, path);
+    const std::string header = is_define(operand) ? "" : resolve(operand, source, path);
     if (!header.empty() && !is_system_header(header)) result.size.add(closure(header, path).size);
   }
   return result;

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <span>
 #include "generator/pch/source_text.h"
 #include "rules/base/hash.h"
 #include "rules/tools/header_folders.h"
@@ -22,13 +23,19 @@ struct TextSize {
   void add(const TextSize& other);
 };
 
+// A header that the preprocessor should come to, or a macro that it should define on the way.
+struct OpeningEvent {
+  std::string header;
+  std::string macro;
+};
+
 struct SourceOpening {
   // A proposal, which the preprocessor has to confirm. Each is guarded, and comes in the order in
   // which the source reaches it. What a project header includes first stands before that header, so
-  // that more sources share a first part.
+  // that more sources share a first part. A `#define` that they may read stands among them.
   Strings includes;
-  // The source's own leading includes, as it spells them.
-  Strings operands;
+  // All that happens up to the first code of a project header.
+  std::vector<OpeningEvent> events;
   // Of the source and of the project headers that it opens with.
   TextSize size;
 };
@@ -38,12 +45,19 @@ struct HeaderClosure {
   Strings project_files;
   Strings system_headers;
   TextSize size;
-  // Nothing in it depends on who includes it, and no macro names an include.
+  // Nothing in it depends on who includes it.
   bool is_portable = true;
 };
 
 // A system header is spelled `<name>`, and a project header as the path by which clang opens it.
 inline bool is_system_header(std::string_view header) { return header.starts_with('<'); }
+
+inline bool is_define(std::string_view include) { return include.starts_with("#define "); }
+inline bool is_project_header(std::string_view include) {
+  return !is_system_header(include) && !is_define(include);
+}
+// Whether the toolchain's headers are likely to read a macro of this name.
+bool is_for_toolchain(const std::string& name);
 
 // A system header of a library, such as rocPRIM, and not of the language, HIP or the system.
 bool is_library_header(const std::string& header);
@@ -80,7 +94,9 @@ class IncludeScanner {
   std::string search(const std::string& operand, const std::string& includer,
                      const SearchPath& path);
   void collect(const std::string& includer, const Strings& operands, const SearchPath& path,
-               Strings& open, Strings& headers);
+               Strings& open, SourceOpening& opening);
+  bool may_read(const std::string& macro, std::span<const std::string> operands,
+                const std::string& includer, const SearchPath& path);
   bool can_precede(const std::string& header, const Strings& open, const SearchPath& path);
 
   std::string folder_;

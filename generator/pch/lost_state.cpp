@@ -90,6 +90,16 @@ std::string unsaved_pragma(const Preprocessed& text) {
   return {};
 }
 
+std::string changed_assert(const Preprocessed& text) {
+  for (const Line& line : text.lines()) {
+    if (line.kind != Preprocessed::Kind::macro || !line.is_project()) continue;
+    if (line.macro_name() == "assert" || line.macro_name() == "NDEBUG") {
+      return fmt::format("'{}' changes '{}'", line.file->name, line.macro_name());
+    }
+  }
+  return {};
+}
+
 std::string unsaved_private_field(const Preprocessed& text) {
   const auto test = [](const std::vector<Head>& open, std::string_view token, const Line& line) {
     const bool opens_class = token == "{" && has(open.back(), "class") && !has(open.back(), "enum");

@@ -8,6 +8,8 @@ namespace kgen {
 
 // Any pragma but those that end with their statement, or that the witness probes.
 std::string unsaved_pragma(const Preprocessed& text);
+// The source's own <cassert> is read again after a precompiled header, and would see the change.
+std::string changed_assert(const Preprocessed& text);
 // Clang forgets which private fields are unused, and a source may hold the rest of their class.
 std::string unsaved_private_field(const Preprocessed& text);
 // The witness cannot call a lambda that only a source would, and so would miss its deferred errors.

@@ -14,7 +14,10 @@ namespace {
 std::string obstacle_in(const CompileOptions& options, const Toolchain& toolchain) {
   if (options.language != Language::hip) return "only HIP's headers are slow enough to gain";
   if (options.is_spirv) return "SPIR-V records its command";
-  if (options.debug) return "'debug' would record other file names";
+  for (const char* flag : {"-include", "-nogpuinc"}) {
+    if (options.debug && has(options.flags.words(), flag))
+      return fmt::format("'debug' precompiles only HIP's own headers, which '{}' changes", flag);
+  }
   std::string flag = obstacle_to(Shortcut::precompiled_header, options.flags.words());
   if (flag.empty()) flag = toolchain.configured_flag;
   return flag.empty() ? "" : fmt::format("'{}' is not known to be safe with one", flag);
@@ -22,15 +25,30 @@ std::string obstacle_in(const CompileOptions& options, const Toolchain& toolchai
 
 }  // namespace
 
+// Each set of flags has two headers.
+bool ShortcutPlanner::has_room_for_debug(const CompileOptions& options) {
+  const Hash flags =
+      hash_of(SharedFlags::of(options).fixed, hash_of(Strings{options.standard, options.optimize}));
+  std::set<Hash>& known = debug_flags_.at(options.for_host ? 1 : 0);
+  if (known.size() < most_precompiled_headers / 2) known.insert(flags);
+  return known.contains(flags);
+}
+
 void ShortcutPlanner::examine(Compilation& compilation, Emit emit, bool has_generated_headers) {
   const CompileOptions& options = compilation.options;
   if (compilation.obstacle.empty()) compilation.obstacle = obstacle_in(options, builder_.toolchain);
   if (!compilation.obstacle.empty()) return;
+  // Debug information holds a checksum of the source, so no edit would stop between the two ends.
+  if (options.debug) {
+    if (!has_room_for_debug(options))
+      compilation.obstacle = "too many debug builds differ in their flags";
+    return;
+  }
   SourceOpening opening = scanner_.opening(compilation.path, SearchPath::of(options.flags.words()));
   compilation.leading_includes = std::move(opening.includes);
   // Generated files may not exist yet, and the graph should not change once they do.
   const bool is_heavy = has_generated_headers || header_cost::is_worth_splitting(opening.size);
-  compilation.splits = is_heavy && emit == Emit::object && !options.for_host &&
+  compilation.splits = is_heavy && emit == Emit::object &&
                        obstacle_to(Shortcut::split, options.flags.words()).empty();
 }
 

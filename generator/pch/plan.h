@@ -1,6 +1,8 @@
 // What the planner sees of precompiled headers, and of splitting a compile.
 #pragma once
 
+#include <array>
+#include <set>
 #include "generator/graph/graph_builder.h"
 #include "generator/pch/leading_includes.h"
 
@@ -19,8 +21,12 @@ class ShortcutPlanner {
   void add_table();
 
  private:
+  bool has_room_for_debug(const CompileOptions& options);
+
   GraphBuilder& builder_;
   IncludeScanner scanner_;
+  // Of the device passes, and of the host passes.
+  std::array<std::set<Hash>, 2> debug_flags_;
 };
 
 }  // namespace kgen

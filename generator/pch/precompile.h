@@ -12,11 +12,14 @@ struct PrecompileSpec {
   // Whether clang includes its HIP wrapper.
   bool has_wrapper = false;
   bool is_optimised = false;
+  // If only one source uses it: that one. The header then pays only once the source is edited.
+  std::string sole_source;
 
   void fields(auto&& field) {
     field("header", headers);
     field("wrapper", has_wrapper);
     field("optimised", is_optimised);
+    field("waits-for", sole_source);
   }
 };
 

@@ -11,12 +11,12 @@ ProcessResult run_trial(StepRun& step, Strings command, const std::string& preco
   return result;
 }
 
-Trial try_source(StepRun& step, const std::string& text, const Strings& flags,
+Trial try_source(StepRun& step, Strings command, const std::string& text, const Strings& flags,
                  const std::string& precompiled) {
   const std::string source = step.scratch(".hip");
   const std::string output = step.scratch(".out");
   write_file(source, text);
-  Strings command = source_command(step);
+
   std::erase_if(command, [](const std::string& flag) { return flag == "-w" || flag == "-Werror"; });
   for (std::string& flag : command) {
     if (flag.starts_with("-Werror=")) flag.replace(0, flag.find('=') + 1, "-W");

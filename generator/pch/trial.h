@@ -18,7 +18,7 @@ struct Trial {
 };
 
 // Compiles a source with this text. No warning is hidden, and none is an error.
-Trial try_source(StepRun& step, const std::string& text, const Strings& flags,
+Trial try_source(StepRun& step, Strings command, const std::string& text, const Strings& flags,
                  const std::string& precompiled);
 
 }  // namespace kgen

@@ -7,6 +7,7 @@
 #include "generator/pch/calls.h"
 #include "generator/pch/location.h"
 #include "generator/pch/lost_state.h"
+#include "generator/pch/source_offsets.h"
 #include "generator/pch/trial.h"
 #include "rules/amdgpu/code_object.h"
 
@@ -73,15 +74,6 @@ std::string macro_probes(const Preprocessed& text, const Strings& pushed) {
   return probes;
 }
 
-// Inline assembly records an offset into all the text that clang has loaded.
-Strings comparable_lines(const std::string& module) {
-  Strings lines = split(module, "\n");
-  std::erase_if(lines, [](const std::string& line) {
-    return line.starts_with('!') && contains(line, " = !{i64 ");
-  });
-  return lines;
-}
-
 // Without the notes, which spell the path of a header.
 Strings warnings_of(const Trial& trial) {
   Strings lines = split(trial.messages, "\n");
@@ -121,8 +113,8 @@ class Witness {
     if (const auto line = first_difference(warnings, warnings_of(precompiled))) {
       return "macros or diagnostics would differ, at" + line->substr(line->find(": ") + 1);
     }
-    if (const auto line = first_difference(comparable_lines(*plain.output),
-                                           comparable_lines(*precompiled.output))) {
+    if (const auto line = first_difference(lines_without_offsets(*plain.output),
+                                           lines_without_offsets(*precompiled.output))) {
       return "the code would differ, at " + *line;
     }
     const std::set<std::string> called = defined_functions(*plain.output);
@@ -141,7 +133,8 @@ class Witness {
   bool list_functions() {
     Strings flags = to_ir();
     append(flags, {"-w", "-femit-all-decls", "-gline-tables-only"});
-    const Trial all = try_source(step_, prefix_text(facts_.headers), flags, step_.temporary());
+    const Trial all = try_source(step_, source_command(step_), prefix_text(facts_.headers), flags,
+                                 step_.temporary());
     if (!all.output) return false;
     functions_ = project_functions(*all.output, step_.layout);
     for (const std::string& name : functions_) append(calls_, calls_of(name));
@@ -161,7 +154,7 @@ class Witness {
     }
     // The state at the end decides which warnings clang looks for there.
     source += "#pragma clang diagnostic pop\n";
-    return try_source(step_, source, to_ir(), precompiled);
+    return try_source(step_, source_command(step_), source, to_ir(), precompiled);
   }
 
   Trial compile_with_valid_calls() {

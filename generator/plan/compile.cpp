@@ -188,7 +188,10 @@ CompileOptions options_for(Planner& planner, const CompileRequest& request,
   return options;
 }
 
-Rule compile_rule(const Toolchain& toolchain, const CompileOptions& options, Emit emit) {
+Rule compile_rule(const Planner& planner, const Compilation& compilation, Emit emit, bool is_cut) {
+  const Toolchain& toolchain = planner.toolchain;
+  const CompileOptions& options = compilation.options;
+  const bool may_precompile = compilation.obstacle.empty();
   const bool is_unlinked_hip =
       options.language == Language::hip && !options.for_host && emit == Emit::object;
   const CompileSpec spec{
@@ -197,7 +200,10 @@ Rule compile_rule(const Toolchain& toolchain, const CompileOptions& options, Emi
                                               : HeaderList::from_compile,
       .implied_folders = options.implied_folders,
       .foreign_ir_version = options.language == Language::ir ? options.code_object_version : 0,
-      .is_unlinked_hip = is_unlinked_hip};
+      .is_unlinked_hip = is_unlinked_hip,
+      .debugs_with_precompiled = may_precompile && options.debug,
+      .keeps_offsets = may_precompile && planner.target().kind == Kind::bitcode,
+      .ignores_offsets = emit == Emit::front_end && !options.for_host && !is_cut};
   Rule rule = Rule::of(spec, compile(toolchain, options, emit));
   rule.parses = true;
   rule.is_host_pass = options.for_host;
@@ -223,15 +229,13 @@ const Compilation& compilation_for(Planner& planner, const CompileRequest& reque
                           .inherited = inherited.settings,
                           .options = options_for(planner, request, inherited.settings),
                           .inputs = planner.paths(*source.settings, "inputs")};
-  const CompileOptions& options = compilation.options;
   if (!request.fat_binary.empty()) compilation.inputs.push_back(request.fat_binary);
-  compilation.obstacle = planner.target().kind == Kind::bitcode
-                             ? "bitcode would record other source offsets"
-                             : planner.shortcut_obstacle;
+  compilation.obstacle = planner.shortcut_obstacle;
   planner.shortcuts.examine(compilation, request.emit, inherited.order_only_deps != nullptr);
-  if (is_partitioned(planner, compilation, request.arch, request.emit)) compilation.splits = true;
+  const bool is_cut = is_partitioned(planner, compilation, request.arch, request.emit);
+  compilation.splits = compilation.splits || is_cut;
   compilation.rule = planner.rule(compile_rule(
-      planner.toolchain, options, compilation.splits ? Emit::front_end : request.emit));
+      planner, compilation, compilation.splits ? Emit::front_end : request.emit, is_cut));
   return *(known = &planner.graph.compilations.emplace_back(std::move(compilation)));
 }
 
@@ -346,10 +350,13 @@ std::string plan_compile(Planner& planner, const CompileRequest& request) {
             .pool = pool != nullptr ? std::string_view(pool->text) : std::string_view(),
             .compilation = &compilation};
   if (!compilation.splits) return planner.add(std::move(step));
-  const PlainCall& call = device_call(planner, *source.settings, *request.arch,
-                                      {.code_object_version = request.code_object_version});
-  Step second{.rule = planner.rule(Rule::of(
-                  BackEndSpec(), back_end(call, has(compilation.options.flags.words(), "-w")))),
+  const PlainCall& call = request.for_host
+                              ? host_call(planner, *source.settings, request.rdc)
+                              : device_call(planner, *source.settings, *request.arch,
+                                            {.code_object_version = request.code_object_version});
+  Rule rule = Rule::of(BackEndSpec(), back_end(call, has(compilation.options.flags.words(), "-w")));
+  rule.is_host_pass = request.for_host;
+  Step second{.rule = planner.rule(std::move(rule)),
               .arch = request.arch,
               .label = step.label,
               .pool = step.pool};

@@ -24,7 +24,10 @@ Strings for_linked_module(const PlainCall& call, const std::string& side_stem) {
 }  // namespace
 
 Recipe back_end(const PlainCall& call, bool hides_warnings) {
-  Recipe recipe = run_compiler(call.compiler, "CODEGEN", "ir", FileType::device_object);
+  Recipe recipe = run_compiler(
+      call.compiler, "CODEGEN", "ir",
+      has(call.compiler, "-fcuda-is-device") ? FileType::device_object : FileType::host_object);
+  recipe.work = Work::heavy;
   // Only `-w` overrides a pragma. Whatever else it has to say, the plain command says in its place.
   return hides_warnings ? recipe.add({"-w"}) : recipe;
 }

@@ -142,14 +142,14 @@ Recipe compile(const Toolchain& toolchain, const CompileOptions& options, Emit e
                                       : FileType::device_object;
   recipe.work = needs_header_scan(options) ? Work::open : Work::heavy;
   recipe.side_folder = options.side_folder;
+  if (!options.fat_binary.empty()) {
+    recipe.add({"-Xclang", "-fcuda-include-gpubinary", "-Xclang", options.fat_binary});
+  }
   if (options.language == Language::hip) {
     recipe.add_slot("-cuid=", Slot::cuid);
     // Clang 19's driver drops the flag from a host-only pass.
     if (options.for_host) recipe.add({"-Xclang"}).add_slot("-cuid=", Slot::cuid);
     recipe.described = recipe.command.size();
-  }
-  if (!options.fat_binary.empty()) {
-    recipe.add({"-Xclang", "-fcuda-include-gpubinary", "-Xclang", options.fat_binary});
   }
   for (const std::string& flag : options.front_end_flags)
     recipe.add({"-Xclang", flag}, from_driver);
