@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include <set>
 #include "generator/build_dir/layout.h"
 #include "rules/base/hash.h"
 
@@ -35,11 +36,13 @@ struct PrecompiledFacts {
   // Why no source may use it, if so.
   std::string obstacle;
   bool is_toolchain_only = false;
+  // Under -Wunused-private-field: a source that defines something of these names must not use it.
+  std::set<std::string> private_access;
   // While it waits for an edit of its only source: the hash of that source.
   Hash unedited_source = 0;
 
   void serialize(auto& members) {
-    members(parent, headers, flags, obstacle, is_toolchain_only, unedited_source);
+    members(parent, headers, flags, obstacle, is_toolchain_only, private_access, unedited_source);
   }
   void save() const;
   static std::optional<PrecompiledFacts> load(const std::string& path);

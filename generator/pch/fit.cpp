@@ -4,6 +4,7 @@
 #include "generator/pch/answers.h"
 #include "generator/pch/include_order.h"
 #include "generator/pch/location.h"
+#include "generator/pch/lost_state.h"
 #include "rules/base/paths.h"
 #include "rules/tools/header_folders.h"
 
@@ -95,7 +96,8 @@ bool HeaderFit::by_preprocessed_text(const PrecompiledFacts& facts, const String
     source_.emplace(run_locally(step_, command).ok() ? read_file(file) : "", step_.layout);
   }
   const std::optional<HeaderListing> listing = listing_of(step_, facts);
-  return listing && source_->digest_of_opening(listing->files, macros) == listing->digest;
+  return listing && source_->digest_of_opening(listing->files, macros) == listing->digest &&
+         !may_complete_class(*source_, listing->files, facts.private_access);
 }
 
 }  // namespace kgen

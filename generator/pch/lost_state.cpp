@@ -1,6 +1,8 @@
 #include "generator/pch/lost_state.h"
 
 #include <fmt/format.h>
+#include <span>
+#include "rules/tools/flags.h"
 
 namespace kgen {
 namespace {
@@ -44,7 +46,7 @@ bool has_any(const Head& head, std::initializer_list<std::string_view> words) {
 // The file of the first token outside a template for which `test` holds. It gets the heads that are
 // open there, the outermost first. A source instantiates templates by itself, and so loses nothing.
 template <typename Test>
-std::string find_outside_templates(const Preprocessed& text, Test test) {
+std::string find_outside_templates(const Preprocessed& text, const auto& is_searched, Test test) {
   std::vector<Head> open(1);
   // An explicit specialisation is no template.
   const auto is_template = [](const Head& head) {
@@ -52,9 +54,9 @@ std::string find_outside_templates(const Preprocessed& text, Test test) {
     return head.end() - word > 2 && word[1] == "<" && word[2] != ">";
   };
   for (const Line& line : text.lines()) {
-    if (line.kind != Preprocessed::Kind::code || !line.is_project() || is_pragma(line)) continue;
+    if (line.kind != Preprocessed::Kind::code || !is_searched(line) || is_pragma(line)) continue;
     for (const std::string_view token : tokens_of(line.text)) {
-      if (test(open, token, line) && std::ranges::none_of(open, is_template))
+      if (std::ranges::none_of(open, is_template) && test(open, token, line))
         return line.file->name;
       if (token == "}" && open.size() > 1) open.pop_back();
       if (token == "{") {
@@ -72,6 +74,51 @@ std::string find_outside_templates(const Preprocessed& text, Test test) {
 bool opens_namespace_or_class(const Head& head) {
   return has_any(head, {"namespace", "extern", "struct", "class", "union"}) &&
          !has_any(head, {"auto", "decltype"});
+}
+
+bool is_project(const Line& line) { return line.is_project(); }
+
+// The last bracket outside all others that opens before a constructor's initialisers, or the end.
+Head::const_iterator parameters_of(const Head& head) {
+  auto found = head.end();
+  int depth = 0;
+  for (auto token = head.begin(); token != head.end(); ++token) {
+    const bool is_attribute =
+        token != head.begin() && (token[-1] == "__attribute__" || token[-1] == "noexcept");
+    if (*token == "(" && depth == 0 && !is_attribute) found = token;
+    depth += *token == "(" ? 1 : *token == ")" ? -1 : 0;
+  }
+  return found;
+}
+
+// Without qualifiers and base classes.
+void add_names(std::span<const std::string_view> tokens, std::set<std::string>& names) {
+  constexpr std::string_view keywords =
+      "class struct union final friend inline const void int bool __attribute__ device host";
+  for (size_t at = 0; at < tokens.size() && tokens[at] != ":"; ++at) {
+    if (at + 2 < tokens.size() && tokens[at + 1] == ":" && tokens[at + 2] == ":") {
+      at += 2;
+    } else if (is_identifier(tokens[at]) && !is_listed(tokens[at], keywords)) {
+      names.emplace(tokens[at]);
+    }
+  }
+}
+
+void add_class_name(const Head& head, std::set<std::string>& names) {
+  add_names({std::ranges::find_first_of(head, Head{"class", "struct", "union"}), head.end()},
+            names);
+}
+
+void add_friend_name(const Head& head, std::set<std::string>& names) {
+  const auto start = std::ranges::find(head, "friend");
+  add_names({start, std::max(start, parameters_of(head))}, names);
+}
+
+void add_alias(const Head& head, std::set<std::string>& names) {
+  const auto is_known = [&](std::string_view word) { return names.contains(std::string(word)); };
+  if (!std::ranges::any_of(head, is_known)) return;
+  if (has(head, "typedef")) names.emplace(head.back());
+  if (has(head, "using") && has(head, "=")) names.emplace(std::ranges::find(head, "using")[1]);
 }
 
 }  // namespace
@@ -100,13 +147,42 @@ std::string changed_assert(const Preprocessed& text) {
   return {};
 }
 
-std::string unsaved_private_field(const Preprocessed& text) {
-  const auto test = [](const std::vector<Head>& open, std::string_view token, const Line& line) {
-    const bool opens_class = token == "{" && has(open.back(), "class") && !has(open.back(), "enum");
-    return !line.is_system && (opens_class || token == "private");
+std::set<std::string> names_with_private_access(const Preprocessed& text) {
+  std::set<std::string> names;
+  const auto visit = [&](const std::vector<Head>& open, std::string_view token, const Line& line) {
+    const Head& head = open.back();
+    if (line.is_system) return false;
+    if (token == "{" && has(head, "class") && !has(head, "enum")) add_class_name(head, names);
+    if (token == "private" && open.size() > 1) add_class_name(open[open.size() - 2], names);
+    if (token == ";" && has(head, "friend")) add_friend_name(head, names);
+    if (token == ";") add_alias(head, names);
+    return false;
   };
-  const std::string file = find_outside_templates(text, test);
-  return file.empty() ? "" : fmt::format("-Wunused-private-field needs the text of '{}'", file);
+  find_outside_templates(text, is_project, visit);
+  return names;
+}
+
+bool may_complete_class(const Preprocessed& source, const std::set<std::string>& headers,
+                        std::set<std::string> names) {
+  if (names.empty()) return false;
+  const auto is_beyond = [&](const Line& line) {
+    return !line.file->is_toolchain && !headers.contains(line.file->name);
+  };
+  const auto test = [&](const std::vector<Head>& open, std::string_view token, const Line&) {
+    const Head& head = open.back();
+    if (token == ";") add_alias(head, names);
+    if (token != "{" && token != "default") return false;
+    const auto is_namespace = [](const Head& outer) {
+      return has_any(outer, {"namespace", "extern"});
+    };
+    if (!has(head, "friend") && !std::all_of(open.begin(), open.end() - 1, is_namespace))
+      return false;
+    // Of a function, that is its result, its class and its name.
+    const auto declarator = std::ranges::subrange(head.begin(), parameters_of(head));
+    return std::ranges::any_of(
+        declarator, [&](std::string_view word) { return names.contains(std::string(word)); });
+  };
+  return !find_outside_templates(source, is_beyond, test).empty();
 }
 
 std::string escaping_lambda(const Preprocessed& text) {
@@ -121,7 +197,7 @@ std::string escaping_lambda(const Preprocessed& text) {
     const auto outermost = std::ranges::find_if_not(open, opens_namespace_or_class);
     return outermost != open.end() && has_any(*outermost, {"auto", "decltype"});
   };
-  const std::string file = find_outside_templates(text, test);
+  const std::string file = find_outside_templates(text, is_project, test);
   return file.empty() ? "" : fmt::format("'{}' may hand a lambda to its sources", file);
 }
 

@@ -1,5 +1,5 @@
 // Finds, in the preprocessed text of a project's headers, what a precompiled header may not save
-// and a witness may not show. Each function returns the reason against one, or "".
+// and a witness may not show. Each text is the reason against one, or "".
 #pragma once
 
 #include "generator/pch/preprocessed.h"
@@ -10,9 +10,15 @@ namespace kgen {
 std::string unsaved_pragma(const Preprocessed& text);
 // The source's own <cassert> is read again after a precompiled header, and would see the change.
 std::string changed_assert(const Preprocessed& text);
-// Clang forgets which private fields are unused, and a source may hold the rest of their class.
-std::string unsaved_private_field(const Preprocessed& text);
 // The witness cannot call a lambda that only a source would, and so would miss its deferred errors.
 std::string escaping_lambda(const Preprocessed& text);
+
+// Clang forgets which private fields are unused, and a source may hold the rest of their class.
+// These are the names of the classes that may have one, of their friends and of their aliases.
+std::set<std::string> names_with_private_access(const Preprocessed& text);
+// Whether a source, beyond the precompiled `headers`, may define a member or a friend by such a
+// name.
+bool may_complete_class(const Preprocessed& source, const std::set<std::string>& headers,
+                        std::set<std::string> names);
 
 }  // namespace kgen

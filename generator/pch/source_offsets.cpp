@@ -2,60 +2,55 @@
 
 #include <set>
 #include "generator/exec/tools.h"
+#include "generator/pch/source_text.h"
+#include "rules/amdgpu/target_id.h"
 #include "rules/base/paths.h"
 
 namespace kgen {
 namespace {
 
-std::optional<Strings> disassemble(StepRun& step, const std::string& bitcode) {
-  const std::string text = step.scratch(".ll");
+constexpr std::string_view attachment = ", !srcloc ";
+
+// Without the first line, which names the file.
+std::optional<std::string> disassemble(StepRun& step, const std::string& bitcode) {
+  const std::string file = step.scratch(".ll");
   const Strings command{step.command.at(0),
                         "-cc1",
                         "-w",
                         "-triple",
-                        "amdgcn-amd-amdhsa",
+                        std::string(device_triple),
                         "-emit-llvm",
                         "-emit-llvm-uselists",
                         "-disable-llvm-passes",
                         "-disable-llvm-verifier",
                         "-o",
-                        text,
+                        file,
                         "-x",
                         "ir",
                         join_path(".", bitcode)};
   if (!run_locally(step, command).ok()) return std::nullopt;
-  Strings lines = lines_without_offsets(read_file(text));
-  // It names the file.
-  lines.erase(lines.begin());
-  return lines;
+  std::string text = read_file(file);
+  return text.erase(0, text.find('\n'));
+}
+
+bool mentions_assembly(const std::string& path) {
+  const std::string text = try_read_file(path).value_or("");
+  if (!contains(text, "asm")) return false;
+  Words words;
+  collect_words(text, words);
+  return words.contains("asm") || words.contains("__asm") || words.contains("__asm__");
 }
 
 }  // namespace
 
-// The module then lists `srcloc` among its kinds of metadata: each letter as two groups of six
-// bits, and starting at any bit.
-bool has_source_offsets(std::string_view bitcode) {
-  constexpr std::string_view kind = "srcloc";
-  for (size_t shift = 0; shift < 8; ++shift) {
-    std::string bytes(kind.size() * 12 / 8 + 1, '\0');
-    size_t at = shift;
-    for (const char letter : kind) {
-      const auto code = static_cast<unsigned>(letter);
-      for (unsigned bits = (code & 31U) | 32U | (code >> 5U << 6U), count = 0; count < 12;
-           ++count, ++at) {
-        bytes[at / 8] = static_cast<char>(static_cast<unsigned char>(bytes[at / 8]) |
-                                          (bits >> count & 1U) << at % 8);
-      }
-    }
-    if (contains(bitcode, bytes.substr(1, bytes.size() - 2))) return true;
-  }
-  return false;
+bool has_source_offsets(StepRun& step) {
+  const std::optional<std::string> text = disassemble(step, step.temporary());
+  return !text || contains(*text, attachment);
 }
 
 Strings lines_without_offsets(const std::string& module) {
   Strings lines = split(module, "\n");
   std::set<std::string> nodes;
-  constexpr std::string_view attachment = ", !srcloc ";
   for (const std::string& line : lines) {
     const size_t at = line.rfind(attachment);
     if (at != std::string::npos)
@@ -80,11 +75,13 @@ bool moved_only_offsets(StepRun& step) {
   // An offset takes a few bits more or less.
   const size_t slack = 64 + last.size() / 500;
   if (fresh == last || fresh.size() > last.size() + slack || last.size() > fresh.size() + slack ||
-      !has_source_offsets(fresh)) {
+      std::ranges::none_of(step.project_reads(), mentions_assembly)) {
     return false;
   }
-  const std::optional<Strings> lines = disassemble(step, step.temporary());
-  return lines && lines == disassemble(step, step.output);
+  const std::optional<std::string> text = disassemble(step, step.temporary());
+  if (!text || !contains(*text, attachment)) return false;
+  return lines_without_offsets(*text) ==
+         lines_without_offsets(disassemble(step, step.output).value_or(""));
 }
 
 }  // namespace kgen

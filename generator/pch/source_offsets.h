@@ -6,7 +6,8 @@
 
 namespace kgen {
 
-bool has_source_offsets(std::string_view bitcode);
+// Whether the step's temporary file may have any.
+bool has_source_offsets(StepRun& step);
 // The lines of textual IR, without those offsets.
 Strings lines_without_offsets(const std::string& module);
 // Whether the step's new bitcode differs from its last output in those offsets alone.

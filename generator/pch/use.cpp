@@ -61,7 +61,7 @@ bool compile_with_precompiled(StepRun& step, const CompileSpec& spec) {
       contains(result.output, "-Wunknown-pragmas") || !choice->includes.are_in(includes, step)) {
     return false;
   }
-  if (spec.keeps_offsets && has_source_offsets(read_file(step.temporary()))) return false;
+  if (spec.keeps_offsets && has_source_offsets(step)) return false;
   report_or_throw(step, result);
   step.record.precompiled = header;
   note_compile_reads(step, spec, depfile);

@@ -91,7 +91,7 @@ std::optional<std::string> first_difference(const Strings& plain, const Strings&
 
 class Witness {
  public:
-  Witness(StepRun& step, const PrecompiledFacts& facts, const Preprocessed& text)
+  Witness(StepRun& step, PrecompiledFacts& facts, const Preprocessed& text)
       : step_(step), facts_(facts), text_(text) {}
 
   std::string objection() {
@@ -122,7 +122,9 @@ class Witness {
       if (!called.contains(name))
         return fmt::format("its witness cannot call '{}'", demangle(name));
     }
-    return contains(plain.messages, "kgen_unused_field") ? unsaved_private_field(text_) : "";
+    if (contains(plain.messages, "kgen_unused_field"))
+      facts_.private_access = names_with_private_access(text_);
+    return {};
   }
 
  private:
@@ -172,7 +174,7 @@ class Witness {
   }
 
   StepRun& step_;
-  const PrecompiledFacts& facts_;
+  PrecompiledFacts& facts_;
   const Preprocessed& text_;
   std::string start_;
   std::set<std::string> functions_;
@@ -181,8 +183,7 @@ class Witness {
 
 }  // namespace
 
-std::string witness_objection(StepRun& step, const PrecompiledFacts& facts,
-                              const Preprocessed& text) {
+std::string witness_objection(StepRun& step, PrecompiledFacts& facts, const Preprocessed& text) {
   return Witness(step, facts, text).objection();
 }
 

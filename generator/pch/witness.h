@@ -10,7 +10,6 @@ namespace kgen {
 
 // The header is the step's temporary file, and `text` what it holds. Returns why sources must not
 // use it, or "" if IR, diagnostics and macros are equal.
-std::string witness_objection(StepRun& step, const PrecompiledFacts& facts,
-                              const Preprocessed& text);
+std::string witness_objection(StepRun& step, PrecompiledFacts& facts, const Preprocessed& text);
 
 }  // namespace kgen

@@ -23,7 +23,7 @@ constexpr auto table = std::to_array<AllowedFlags>({
     {Shortcut::split,
      "-D*NAME=1 -U*NAME -I*. -isystem*. -isystem|*. -iquote*. -iquote|*. -idirafter*. "
      "-idirafter|*. "
-     "--include-directory=*. -include|*stddef.h -std=*c++20 -nogpuinc -nogpulib -pthread"},
+     "--include-directory=*. -include|*stddef.h -std=*c++20 -nogpuinc -nogpulib -pthread -pipe"},
     {Shortcut::split,
      "-O0 -O1 -O2 -O3 -Os -Oz -g0 -fPIC -fpic -fexceptions -fno-exceptions -frtti -fno-rtti "
      "-fvisibility=*default -fvisibility-inlines-hidden -fstrict-aliasing -fno-strict-aliasing "
@@ -49,7 +49,7 @@ constexpr auto table = std::to_array<AllowedFlags>({
      "-Wimplicit-fallthrough -Wunreachable-code*-break -Wmissing-declarations -Wmissing-prototypes "
      "-Wmissing-noreturn -Wmissing-field-initializers -Wextra-semi -Wnon-virtual-dtor "
      "-Woverloaded-virtual -Wsuggest-override -Wdeprecated*-declarations -Wpointer-arith "
-     "-Wpass-failed -Wattribute-warning"},
+     "-Wpass-failed -Wattribute-warning -Winvalid-pch"},
     {Shortcut::placeholder,
      "-g*dwarf-4 -W*everything -m*no-red-zone -O*g -fopenmp -fno-common -fwrapv -fno-plt "
      "-ffile-prefix-map=*a=b -fdebug-prefix-map=*a=b -fmacro-prefix-map=*a=b -R*pass=none "

@@ -46,20 +46,22 @@ class BuildRows:
     # Each is a method. The rows that reuse a folder follow the row that builds it.
     NAMES = (
         "kernels", "ordinary", "edit", "arch", "rocprim", "host_edit", "instances", "merged", "lto",
-        "opencl", "single",
+        "opencl", "single", "debug",
     )
 
     def __init__(self, bench: Bench, hip_peer: peers.HipCommands) -> None:
         self.bench = bench
         self.hip_peer = hip_peer
 
-    def host_objects(self, name: str, files: Files) -> Project:
+    def host_objects(self, name: str, files: Files, debug: bool = False) -> Project:
         sources = sources_in(files, "src")
         objects = [peers.HostObject(PurePath(source).stem, source) for source in sources]
         listed = ", ".join(sources)
-        target = f"  objects: {{kind: host_object, per_source: true, sources: [{listed}]}}\n"
+        settings = f"per_source: true, debug: {str(debug).lower()}"
+        target = f"  objects: {{kind: host_object, {settings}, sources: [{listed}]}}\n"
         kgen = Recipe(kgen_file(HIP_SETTINGS, target), [f"{item.name}.o" for item in objects])
-        return Project(self.bench, name, files, kgen, self.hip_peer.recipe(objects))
+        cmake = self.hip_peer.recipe(objects, ["-g"] if debug else [])
+        return Project(self.bench, name, files, kgen, cmake)
 
     def code_objects(self, name: str, files: Files, text: str, cmake: Recipe) -> Race:
         return Project(self.bench, name, files, Recipe(text, cmake.outputs), cmake).race_builds()
@@ -98,7 +100,7 @@ class BuildRows:
 
     def ordinary(self) -> list[Result]:
         work = f"Clean build, {len(self.programs.sides[0].outputs)} ordinary HIP files"
-        return [self.programs.race_builds().result(work, 3)]
+        return [self.programs.race_builds().result(work, 2.7)]
 
     def edit(self) -> list[Result]:
         race = self.race_edits(self.programs, "bias", True)
@@ -181,4 +183,13 @@ class BuildRows:
 
     def single(self) -> list[Result]:
         project = self.host_objects("single", programs.files(self.bench.dice("single"), 1))
-        return [project.race_builds().result("Clean build, one HIP file", 1)]
+        race = project.race_builds(archs=ARCHS[:1])
+        return [race.result("Clean build, one HIP file for one architecture", 1)]
+
+    def debug(self) -> list[Result]:
+        project = self.host_objects("debug", self.program_files, debug=True)
+        work = f"Clean build, {len(project.sides[0].outputs)} ordinary HIP files with -g"
+        return [
+            project.race_builds().result(work, 2.3),
+            self.race_edits(project, "bias", True).result("Edit a kernel in one of them", 4),
+        ]

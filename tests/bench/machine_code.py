@@ -100,6 +100,12 @@ def read(path: Path) -> list[Code]:
         raise Failure(f"cannot read machine code from {path}: {error!r}") from error
 
 
+def has_kernels(path: Path) -> bool:
+    return ".hip_fatbin" in read_sections(path.read_bytes()) and all(
+        code.kernels for code in read(path)
+    )
+
+
 def require_equal(pairs: Sequence[tuple[Path, Path]]) -> list[Code]:
     """Returns the code that both sides hold; fails on any difference, or on a lack of code."""
     if not pairs:

@@ -65,13 +65,13 @@ class HipCommands:
     def __init__(self, bench: Bench) -> None:
         self.bench = bench
 
-    def recipe(self, objects: Sequence[HostObject]) -> Recipe:
+    def recipe(self, objects: Sequence[HostObject], flags: Sequence[str] = ()) -> Recipe:
         text = f"{HEAD}project(peer NONE)\nlist(TRANSFORM ARCHS PREPEND --offload-arch=)\n"
         clang = ["${LAUNCHER}", self.bench.tool("clang++"), *hip_flags(self.bench), INCLUDE]
         outputs = [f"{item.name}.o" for item in objects]
         for item, output in zip(objects, outputs):
             defines = [f"-D{define}" for define in item.defines]
-            command = [*clang, *defines, "${ARCHS}", "-x", "hip", "-c"]
+            command = [*clang, *flags, *defines, "${ARCHS}", "-x", "hip", "-c"]
             text += compile_step(output, item.source, command, depfile=True)
         return Recipe(f"{text}add_custom_target(objects ALL DEPENDS {quoted(outputs)})\n", outputs)
 
@@ -79,7 +79,7 @@ class HipCommands:
 class HipLanguage(HipCommands):
     description = "its HIP language"
 
-    def recipe(self, objects: Sequence[HostObject]) -> Recipe:
+    def recipe(self, objects: Sequence[HostObject], flags: Sequence[str] = ()) -> Recipe:
         # CMake insists on the package that names the HIP runtime, which an SDK may lack. Nothing is
         # linked here, so an empty one serves.
         root = self.bench.folder / "hip-lang"
@@ -87,7 +87,7 @@ class HipLanguage(HipCommands):
         text = (
             f'{HEAD}set(CMAKE_HIP_COMPILER "{self.bench.tool("clang++")}")\n'
             f'set(CMAKE_HIP_COMPILER_ROCM_ROOT "{root}")\n'
-            f'set(CMAKE_HIP_FLAGS "{" ".join(hip_flags(self.bench))}")\n'
+            f'set(CMAKE_HIP_FLAGS "{" ".join([*hip_flags(self.bench), *flags])}")\n'
             "set(CMAKE_HIP_ARCHITECTURES ${ARCHS})\n"
             "set(CMAKE_HIP_COMPILER_LAUNCHER ${LAUNCHER})\n"
             "set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)\n"

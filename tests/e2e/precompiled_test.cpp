@@ -137,9 +137,11 @@ TEST_CASE("an include folder that shadows a precompiled header's include is heed
   space.write("h.h", header("#include <limits.h>"));
   space.write("empty/unrelated.h", "");
   space.write("k.hip", "#include \"h.h\"\n" + hip_kernel("k", "CHAR_BIT"));
-  space.make(std::string(start) +
-             "  a: {kind: code_object, sources: k.hip}\n  b: {kind: code_object, sources: k.hip, "
-             "include_dirs: empty}\n");
+  space.write("other.hip", "#include \"h.h\"\n" + hip_kernel("other"));
+  space.make(
+      std::string(start) +
+      "  a: {kind: code_object, sources: '*.hip'}\n  b: {kind: code_object, sources: '*.hip', "
+      "include_dirs: empty}\n");
   CHECK(used_by(space, "k.hip") == Strings{"../h.h", "../h.h"});
   space.rename("own/limits.h", "empty/limits.h");
   check_equals_plain(space);
@@ -191,14 +193,17 @@ TEST_CASE("a header's definitions keep their order, in host code and in bitcode"
       space.write(name + "_too.hip", space.read(name + ".hip"));
     }
     space.write("k.hip", "#include <hip/hip_runtime.h>\n" + hip_kernel("k"));
+    space.write("assembly.hip",
+                space.read("k.hip") + "__global__ void a() { asm(\"s_nop 0\"); }\n");
     space.make(R"(archs: gfx90a
 targets:
   host: {kind: host_object, per_source: true, sources: [moves*.hip, stays*.hip], flags: -nogpuinc}
-  library: {kind: bitcode, sources: k.hip}
+  library: {kind: bitcode, per_source: true, sources: [k.hip, assembly.hip]}
 )");
     CHECK(used_by(space, "moves.hip") == Strings{"../moves.h", "none"});
     CHECK(used_by(space, "stays.hip") == Strings{"../stays.h", "../stays.h"});
-    CHECK(used_by(space, "k.hip") == Strings{"none"});
+    CHECK(used_by(space, "k.hip") == Strings{"<hip/hip_runtime.h>"});
+    CHECK(used_by(space, "assembly.hip") == Strings{"none"});
     check_equals_plain(space);
   }
 }
@@ -235,7 +240,7 @@ TEST_CASE(
   check_equals_plain(space);
 }
 
-TEST_CASE("debug builds use none, and their number has a bound") {
+TEST_CASE("the number of precompiled headers has a bound") {
   const Workspace space;
   for (int index = 0; index < 100; ++index) {
     const std::string name = "h" + std::to_string(index / 2) + ".h";
@@ -254,6 +259,124 @@ TEST_CASE("debug builds use none, and their number has a bound") {
   CHECK(headers > 0);
   CHECK(headers <= most_precompiled_headers);
   CHECK(count(", debug: true") == 0);
+}
+
+TEST_CASE("a header that one source uses is precompiled once that source is edited") {
+  const Workspace space;
+  const auto edit = [&](const std::string& value) {
+    space.write("k.hip", "#include \"own.h\"\n" + hip_kernel("k", "size + " + value));
+  };
+  const std::string padding(1'000'000, ' ');
+  space.write("own.h", header("constexpr int size = 1;" + padding));
+  edit("1");
+  space.make(std::string(start) + "  k: {kind: code_object, sources: k.hip}\n");
+  CHECK(used_by(space, "k.hip") == Strings{"none"});
+  edit("2");
+  check_equals_plain(space);
+  CHECK(used_by(space, "k.hip") == Strings{"../own.h"});
+  edit("3");
+  CHECK(starting_with(space.build(), "PCH").empty());
+
+  space.write("own.h", header("constexpr int size = 2;" + padding));
+  check_equals_plain(space);
+  CHECK(used_by(space, "k.hip") == Strings{"none"});
+}
+
+TEST_CASE("a leading define is precompiled with the header that reads it, or passed over") {
+  const Workspace space;
+  space.write(
+      "h.h",
+      header("#ifdef WIDE\nconstexpr int size = WIDE;\n#else\nconstexpr int size = 1;\n#endif"));
+  for (const std::string name : {"a", "b"}) {
+    space.write(name + "_read.hip", "#define WIDE 8\n#include \"h.h\"\n" + hip_kernel("k", "size"));
+    space.write(name + "_own.hip",
+                "#define OWN '" + name + "'\n#include \"h.h\"\n" + hip_kernel("k", "size + OWN"));
+  }
+  space.make(std::string(start) + "  k: {kind: code_object, per_source: true, sources: '*.hip'}\n");
+  CHECK(used_by(space, "a_read.hip") == Strings{"../h.h"});
+  CHECK(used_by(space, "a_own.hip") == Strings{"../h.h"});
+  check_equals_plain(space);
+  space.write("a_read.hip", "#define WIDE 9\n#include \"h.h\"\n" + hip_kernel("k", "size"));
+  check_equals_plain(space);
+}
+
+TEST_CASE("a macro or a header that changes the toolchain's headers is heeded") {
+  const Workspace space(current());
+  const std::string tail =
+      "#include <hip/hip_runtime.h>\n" + hip_kernel("k", "sizeof(hipDeviceProp_t) + VALUE");
+  space.write("inc/first.h",
+              "#ifndef FIRST_H\n#define FIRST_H\n#include <hip/hip_runtime.h>\n#endif\n");
+  space.write("a.hip", "#define VALUE 1\n" + tail);
+  space.write("b.hip", "#define VALUE 2\n#include \"first.h\"\n" + tail);
+  space.write("c.hip", "#define VALUE 3\n#define luidDeviceNodeMask mask[99]\n" + tail);
+  space.write("d.hip", "#define VALUE 4\n#include <valarray>\n" + tail);
+  space.make(
+      "archs: gfx90a\ntargets:\n  k: {kind: code_object, per_source: true, sources: '*.hip', "
+      "include_dirs: inc}\n");
+  for (const std::string source : {"a.hip", "b.hip", "d.hip"}) {
+    CHECK(used_by(space, source) == Strings{"<hip/hip_runtime.h>"});
+  }
+  CHECK(used_by(space, "c.hip") == Strings{"none"});
+  check_equals_plain(space);
+
+  // Only <valarray> includes it, so the precompiled header stays as it is.
+  const std::string before = space.read("out/gfx90a/d.hsaco");
+  space.write("inc/bits/valarray_array.h",
+              "#define luidDeviceNodeMask mask[99]\n#include_next <bits/valarray_array.h>\n");
+  check_equals_plain(space);
+  CHECK(space.read("out/gfx90a/d.hsaco") != before);
+}
+
+TEST_CASE("a debug build precompiles HIP's headers, whatever its history") {
+  for (const TestToolchain& toolchain : both_toolchains()) {
+    CAPTURE(toolchain.name);
+    const Workspace space(toolchain);
+    space.write("k.hip", "int launch();\n");
+    space.make(
+        "archs: gfx90a\ntargets:\n  k: {kind: host_object, sources: k.hip, debug: true, optimize: "
+        "0}\n");
+    CHECK(used_by(space, "k.hip") == Strings{"", ""});
+
+    space.write("k.hip",
+                "#include <hip/hip_runtime.h>\n__global__ void k(float* x) { *x = sqrtf(*x); }\n"
+                "int launch(float* data) {\n  k<<<1, 1>>>(data);\n  return 0;\n}\n");
+    space.build();
+    CHECK(used_by(space, "k.hip") == Strings(2, "<hip/hip_runtime.h>"));
+    check_verifies(space);
+    space.generate({"-B", ".clean"});
+    space.build({"-C", ".clean"});
+    CHECK(space.output_hashes() == space.output_hashes(".clean"));
+    CHECK_HAS(space.must({"llvm-dwarfdump-19", "--verify", "out/k.o"}), "No errors.");
+    const std::string seen = space.must({"gdb", "-batch", "-ex", "info scope launch", "-ex",
+                                         "list launch", "-cd", space.path("."), "out/k.o"});
+    CHECK_HAS(seen, "Symbol data is");
+    CHECK_HAS(seen, "k<<<1, 1>>>(data);");
+  }
+}
+
+TEST_CASE("an edit that changes no code stops before both back ends, despite inline assembly") {
+  for (const TestToolchain& toolchain : both_toolchains()) {
+    CAPTURE(toolchain.name);
+    const Workspace space(toolchain);
+    const auto edit = [&](const std::string& first, const std::string& instruction) {
+      space.write("h.h", header(first));
+      space.write(
+          "k.hip",
+          "#include \"h.h\"\nint host() { return 1; }\n__attribute__((device, used)) void k() { "
+          "asm volatile(\"" +
+              instruction + "\"); }\n");
+    };
+    edit("", "s_nop 1");
+    CHECK(
+        starting_with(space.make(std::string(start) + "  k: {kind: host_object, sources: k.hip}\n"),
+                      "CODEGEN")
+            .size() == 2);
+    edit("inline int unused() { return 2; }", "s_nop 1");
+    CHECK(starting_with(space.build(), "CODEGEN").empty());
+    edit("inline int unused() { return 2; }", "s_nop 2");
+    CHECK(starting_with(space.build(), "CODEGEN").size() == 1);
+    check_equals_plain(space);
+  }
 }
 
 }  // namespace kgen::test
