@@ -4,52 +4,69 @@ import json
 import shutil
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import machine_code
 import sample
-from bench import Bench, Failure
+from bench import Bench, Command, Failure, Run
 from field import Field
+from partition_rows import race_on_many_cores
 from report import Result
+from schedule import Goal
 from sides import Race
 
 ARCHS = ("gfx90a", "gfx1100")
+
+
+@dataclass(frozen=True)
+class RootBench(Bench):
+    """Runs its commands in the Debian root."""
+
+    field: Field
+
+    def run(self, command: Command) -> Run:
+        start = time.perf_counter()
+        output = self.field.run(command, self.field.folder)
+        return Run(time.perf_counter() - start, output)
 
 
 class AdoptedProject:
     """Two build folders of one project, of which only some sources are built."""
 
     def __init__(
-        self, bench: Bench, field: Field, name: str, count: int, archs: Sequence[str] = ARCHS
+        self, bench: RootBench, name: str, chosen: int | str, archs: Sequence[str] = ARCHS
     ) -> None:
-        self.bench, self.field = bench, field
+        """`chosen` is the size of a seeded sample, or the path of one source."""
+        self.bench = bench
+        field = bench.field
+        self.kgen = field.folder / "kgen"
         project = next(project for project in sample.PROJECTS if project.name == name)
         self.source = field.unpack(name)
         self.folders = [self.source / f"bench-{side}-{len(archs)}" for side in ("kgen", "cmake")]
         for folder in self.folders:
             if not (folder / "build.ninja").exists():
                 field.configure(project, folder, archs)
-        self.sources = project.shuffled_sources(self.source, bench.seed)[: bench.scaled(count)]
+        shuffled = project.shuffled_sources(self.source, bench.seed)
+        self.sources = [chosen] if isinstance(chosen, str) else shuffled[: bench.scaled(chosen)]
         commands = json.loads(field.run(["ninja", "-t", "compdb"], self.folders[1]))
         self.objects = [
             next(item["output"] for item in commands if item["file"].endswith(f"/{source}"))
             for source in self.sources
         ]
 
-    def timed(self, command: Sequence[str | Path], side: int) -> float:
-        start = time.perf_counter()
-        self.field.run(command, self.folders[side])
-        return time.perf_counter() - start
+    def goal(self, side: int) -> Goal:
+        return Goal(self.folders[side], self.objects[0], ("kgen.ninja", "build.ninja")[side])
 
     def build(self, side: int) -> float:
-        manifest = ("kgen.ninja", "build.ninja")[side]
-        return self.timed(["ninja", "-f", manifest, f"-j{self.bench.jobs}", *self.objects], side)
+        ninja: Command = ["ninja", "-C", self.folders[side], "-f", self.goal(side).manifest]
+        return self.bench.run([*ninja, f"-j{self.bench.jobs}", *self.objects]).seconds
 
     def adopt(self, options: Sequence[str] = ()) -> float:
         shutil.rmtree(self.folders[0] / "kgen", ignore_errors=True)
         only = [f"--only={self.source / source}" for source in self.sources]
-        return self.timed([self.field.folder / "kgen", "adopt", ".", *only, *options], 0)
+        return self.bench.run([self.kgen, "adopt", self.folders[0], *only, *options]).seconds
 
     def remove_objects(self, side: int) -> None:
         for name in self.objects:
@@ -85,7 +102,7 @@ class AdoptedProject:
         return race
 
     def verify(self) -> None:
-        self.timed([self.field.folder / "kgen", "verify", "-B", "kgen", f"-j{self.bench.jobs}"], 0)
+        self.bench.run([self.kgen, "verify", "-B", self.folders[0] / "kgen"])
 
     def sizes(self) -> tuple[float, float]:
         """In MB: the build folder without precompiled headers, and the objects alone."""
@@ -99,23 +116,23 @@ class AdoptedProject:
 
 
 class RealRows:
-    NAMES = ("ggml", "ggml_header", "rocthrust", "hipcub", "rocprim_tests")
+    NAMES = ("ggml", "ggml_header", "ggml_cores", "rocthrust", "hipcub", "rocprim_tests")
 
     def __init__(self, bench: Bench, field: Field, verifies: bool) -> None:
-        self.bench, self.unready_field, self.verifies = bench, field, verifies
+        self.outer, self.field, self.verifies = bench, field, verifies
 
     @cached_property
-    def field(self) -> Field:
-        field = self.unready_field
+    def bench(self) -> RootBench:
+        field = self.field
         if not (field.root / "usr/bin/hipcc").exists():
             raise Failure(f"{field.root} has no hipcc; make it with tests/field/make-root rocm")
         field.folder.mkdir(parents=True, exist_ok=True)
-        field.install(Path(self.bench.kgen))
-        return field
+        field.install(Path(self.outer.kgen))
+        return RootBench(**vars(self.outer), field=field)
 
     @cached_property
     def ggml_build(self) -> tuple[AdoptedProject, list[Result]]:
-        project = AdoptedProject(self.bench, self.field, "ggml", 18)
+        project = AdoptedProject(self.bench, "ggml", 18)
         return project, self.clean(project, "of ggml's sources", 1.45)
 
     def clean(self, project: AdoptedProject, what: str, goal: float) -> list[Result]:
@@ -138,14 +155,28 @@ class RealRows:
         )
         return [race.result("Add an unused function to ggml's common.cuh", 3.5)]
 
+    def ggml_cores(self) -> list[Result]:
+        source = "src/ggml-cuda/template-instances/mmq-instance-q8_0.cu"
+        project = AdoptedProject(self.bench, "ggml", source, ARCHS[:1])
+        project.adopt(["--partitions", "32"])
+
+        def remove_results() -> None:
+            shutil.rmtree(project.folders[0] / "kgen/.kgen/obj", ignore_errors=True)
+            for side in (0, 1):
+                project.remove_objects(side)
+
+        work = f"Rebuild ggml's {Path(source).name} for one architecture, with `partitions`"
+        goals = (project.goal(0), project.goal(1))
+        return [race_on_many_cores(self.bench, work, remove_results, *goals)]
+
     def rocthrust(self) -> list[Result]:
-        project = AdoptedProject(self.bench, self.field, "rocthrust", 50)
+        project = AdoptedProject(self.bench, "rocthrust", 50)
         return self.clean(project, "of rocThrust's examples", 1.6)
 
     def hipcub(self) -> list[Result]:
-        project = AdoptedProject(self.bench, self.field, "hipcub", 9)
+        project = AdoptedProject(self.bench, "hipcub", 9)
         return self.clean(project, "of hipCUB's examples", 1.4)
 
     def rocprim_tests(self) -> list[Result]:
-        project = AdoptedProject(self.bench, self.field, "rocprim", 5)
+        project = AdoptedProject(self.bench, "rocprim", 5)
         return self.clean(project, "of rocPRIM's tests", 1)
