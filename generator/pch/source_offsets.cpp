@@ -45,7 +45,16 @@ bool mentions_assembly(const std::string& path) {
 
 bool has_source_offsets(StepRun& step) {
   const std::optional<std::string> text = disassemble(step, step.temporary());
-  return !text || contains(*text, attachment);
+  if (!text) return true;
+  // The offsets in a device library's functions were fixed when that was built.
+  bool is_library = false;
+  return std::ranges::any_of(split(*text, "\n"), [&](const std::string& line) {
+    if (line.starts_with("define ")) {
+      const std::string_view name = std::string_view(line).substr(line.find('@') + 1);
+      is_library = name.starts_with("__ockl_") || parse_integer(name.substr(0, name.find('(')));
+    }
+    return !is_library && contains(line, attachment);
+  });
 }
 
 Strings lines_without_offsets(const std::string& module) {

@@ -1,6 +1,5 @@
 """The rows on Debian's projects: each one's own CMake build, against the same build adopted."""
 
-import json
 import shutil
 import time
 from collections.abc import Callable, Sequence
@@ -50,11 +49,8 @@ class AdoptedProject:
                 field.configure(project, folder, archs)
         shuffled = project.shuffled_sources(self.source, bench.seed)
         self.sources = [chosen] if isinstance(chosen, str) else shuffled[: bench.scaled(chosen)]
-        commands = json.loads(field.run(["ninja", "-t", "compdb"], self.folders[1]))
-        self.objects = [
-            next(item["output"] for item in commands if item["file"].endswith(f"/{source}"))
-            for source in self.sources
-        ]
+        objects = field.objects_of(self.folders[1], self.sources)
+        self.objects = [name for names in objects.values() for name in names]
 
     def goal(self, side: int) -> Goal:
         return Goal(self.folders[side], self.objects[0], ("kgen.ninja", "build.ninja")[side])
@@ -65,7 +61,7 @@ class AdoptedProject:
 
     def adopt(self, options: Sequence[str] = ()) -> float:
         shutil.rmtree(self.folders[0] / "kgen", ignore_errors=True)
-        only = [f"--only={self.source / source}" for source in self.sources]
+        only = [f"--only={source}" for source in self.sources]
         return self.bench.run([self.kgen, "adopt", self.folders[0], *only, *options]).seconds
 
     def remove_objects(self, side: int) -> None:
