@@ -78,12 +78,11 @@ class Describer {
   }
 
   std::string describe(std::uint64_t address) {
-    auto found = symbols_.upper_bound(address);
-    if (found == symbols_.begin() || address - (--found)->first >= found->second.size) {
-      return unnamed_constant(address);
-    }
-    const ElfSymbol& symbol = found->second;
+    const auto next = symbols_.upper_bound(address);
+    if (next == symbols_.begin()) return unnamed_constant(address);
+    const ElfSymbol& symbol = std::prev(next)->second;
     const std::uint64_t offset = address - symbol.value;
+    if (offset >= symbol.size) return unnamed_constant(address);
     // An exported function, such as another kernel, is an item of its own.
     const bool is_covered =
         symbol.type == STT_FUNC && (visited_.empty() || symbol.binding == STB_LOCAL);

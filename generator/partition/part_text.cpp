@@ -42,8 +42,8 @@ class Text {
     write_list(globals, "llvm.used", part_.used);
     write_list(globals, "llvm.compiler.used", part_.compiler_used);
     // The list grows as its members mention others.
-    for (size_t next = 0; next < mentioned_.size(); ++next) {
-      const Id id = mentioned_[next];
+    for (size_t next = 0; next < mentioned_.size();) {
+      const Id id = mentioned_[next++];
       std::string& out = at(id).sort == Sort::type ? types : metadata;
       if (at(id).sort == Sort::attributes) out += "attributes ";
       out.append(spellings_[id]).append(" = ");
