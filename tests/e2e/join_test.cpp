@@ -1,4 +1,5 @@
 // --join: the jobs' parts give the bytes of a one-machine build, or an error.
+#include "rules/base/files.h"
 #include "tests/support/workspace.h"
 
 namespace kgen::test {
@@ -197,7 +198,9 @@ TEST_CASE("a join refuses a part that this checkout would not build, until its j
   SUBCASE("a job that stopped before its link") {
     jobs.write("value.h", "#define VALUE 2\n");
     jobs.build({"-C", "gfx906"});
-    jobs.build({"-C", "gfx90a", "../src/k.c^"});
+    const std::string objects = ".kgen/obj/gfx90a/";
+    const std::string object = list_folder(jobs.path("gfx90a/" + objects)).at(0).name;
+    jobs.build({"-C", "gfx90a", objects + object});
     expected = "the job has not rebuilt it since '.kgen/obj/gfx90a/";
   }
   SUBCASE("a job that was generated again but not built") {

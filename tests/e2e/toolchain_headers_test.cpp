@@ -166,6 +166,26 @@ targets:
   CHECK_HAS(space.try_build().output, "differs in its clang program");
 }
 
+TEST_CASE("a join refuses a job that found a header which is not here, though it did not read it") {
+  const Sdk sdk;
+  const Workspace space(sdk.toolchain);
+  write_project(space);
+  write_source(space,
+               "#if __has_include(\"own.h\") && __has_include(<lib/other.h>)\n"
+               "#define FOUND\n#endif");
+  space.write("p/own.h", "");
+  space.generate({"p", "-B", "job"});
+  space.build({"-C", "job"});
+  space.generate({"p", "--join", "job"});
+  for (const std::string& header :
+       {space.path("p/own.h"), sdk.path("rocm-1/include/lib/other.h")}) {
+    CHECK(kernel_after_build(space) == "with");
+    remove_file(header);
+    CHECK_HAS(space.try_build().output, "the job read '" + header + "', which this checkout lacks");
+    write_file(header, "");
+  }
+}
+
 TEST_CASE("a join refuses a job that lacked a header whose name macros make up") {
   const Sdk sdk;
   const Workspace space(sdk.toolchain);
