@@ -50,7 +50,7 @@ std::string ninja_run() {
 Hash identity_of(const std::string& messages) {
   Strings lines = split(messages, "\n");
   std::erase_if(lines, [](const std::string& line) {
-    return matches_pattern("[0-9]* generated when compiling for *", line);
+    return contains(line, " generated when compiling for ");
   });
   return hash_of(lines);
 }

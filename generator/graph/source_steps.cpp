@@ -3,18 +3,18 @@
 namespace kgen {
 namespace {
 
-bool makes_device_code(const Step& step) {
-  const FileType type = step.rule->recipe.makes;
-  return type == FileType::device_object || type == FileType::bitcode ||
-         type == FileType::code_object || type == FileType::spirv;
-}
-
 struct Owner {
   size_t source = 0;
   bool is_read = false;
 };
 
 }  // namespace
+
+bool makes_device_code(const Step& step) {
+  const FileType type = step.rule->recipe.makes;
+  return type == FileType::device_object || type == FileType::bitcode ||
+         type == FileType::ir_text || type == FileType::code_object || type == FileType::spirv;
+}
 
 std::vector<SourceSteps> steps_by_source(const Graph& graph) {
   std::vector<SourceSteps> sources;
@@ -24,6 +24,7 @@ std::vector<SourceSteps> steps_by_source(const Graph& graph) {
   const auto add = [&](const Step& step, size_t number) {
     sources[number].steps.push_back(&step);
     owners.emplace(step.output, Owner{number});
+    for (const std::string& path : step.also_writes) owners.emplace(path, Owner{number});
   };
   std::vector<Owner*> read;
   for (const Step& step : graph.steps) {

@@ -19,6 +19,9 @@ struct SourceSteps {
   Strings results;
 };
 
+// In any form, from IR to a code object.
+bool makes_device_code(const Step& step);
+
 std::vector<SourceSteps> steps_by_source(const Graph& graph);
 
 }  // namespace kgen

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "generator/graph/source_steps.h"
+
 namespace kgen {
 namespace {
 
@@ -72,9 +74,8 @@ class Readers {
 
 // Whether the step does more of the compile's work, as a back end does.
 bool continues(const Step& step, const Step& compile) {
-  const FileType type = step.rule->recipe.makes;
-  return step.arch == compile.arch && step.label.starts_with(compile.label) &&
-         (type == FileType::device_object || type == FileType::bitcode);
+  return step.arch == compile.arch && step.label == compile.label && makes_device_code(step) &&
+         step.rule->recipe.makes != FileType::code_object;
 }
 
 }  // namespace

@@ -25,10 +25,7 @@ Phase phase_of(const Step& step) {
                                                : Phase::compile;
   }
   if (recipe.makes == FileType::code_object && recipe.title != "LTO") return Phase::link;
-  const bool is_device_code = recipe.makes == FileType::code_object ||
-                              recipe.makes == FileType::device_object ||
-                              recipe.makes == FileType::bitcode;
-  return is_device_code ? Phase::back_end : Phase::other;
+  return makes_device_code(step) ? Phase::back_end : Phase::other;
 }
 
 void add(PhaseTimes& times, const Step& step, Milliseconds time) {

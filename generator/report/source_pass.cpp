@@ -122,9 +122,11 @@ Listing SourcePass::optimised_ir() const {
   }
   // The last step that optimises: the link itself, or one over linked bitcode, or the compile.
   const Step* optimiser = &compile_;
+  const Step* partition = nullptr;
   for (const Step* step : route(&target_)) {
     const std::string_view title = step->rule->recipe.title;
     const bool is_whole_lto = title == "LTO" && !mentions(compile_, "-flto=thin");
+    if (title == "PARTITION") partition = step;
     if (is_whole_lto || title == "OPT") optimiser = step;
   }
   const ScratchFolder scratch;
@@ -136,14 +138,18 @@ Listing SourcePass::optimised_ir() const {
     build_({optimiser->output});
     std::string bitcode = layout_.absolute(optimiser->output);
     if (makes(optimiser, FileType::code_object)) {
-      run_again(*optimiser, {"--save-temps=opt"}, scratch.path() + "/linked");
+      Step link = *optimiser;
+      if (partition != nullptr) link.inputs = partition->inputs;
+      run_again(link, {"--save-temps=opt"}, scratch.path() + "/linked");
       bitcode = scratch.path() + "/linked.0.4.opt.bc";
     }
     run_llvm({llvm_program(toolchain_, "llvm-dis"), bitcode, "-o", output});
   }
   Listing listing{read_file(output)};
   listing.functions = own_functions(functions_in_ir(listing.text), *optimiser);
-  if (!is_alone_in(*optimiser)) {
+  if (partition != nullptr) {
+    listing.remark = "this is the module optimised whole; the build optimises it in partitions";
+  } else if (!is_alone_in(*optimiser)) {
     listing.remark =
         "this is the linked module, since the source is optimised together with others";
   }

@@ -149,6 +149,8 @@ TEST_CASE("the commands in the README and the tutorial work") {
   const std::string output = follow_page("docs/tutorial.md");
   CHECK_HAS(output, "gfx90a:sramecc+:xnack- gets gfx90a/scale.hsaco");
   CHECK_HAS(output, "gfx942 gets nothing");
+  CHECK_HAS(output, "include/factor.h changed");
+  CHECK_HAS(output, "s_endpgm");
   CHECK_HAS(output, "2 changed, 0 new, 0 removed");
 }
 

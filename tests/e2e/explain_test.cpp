@@ -1,4 +1,6 @@
 // The commands that explain a project and write nothing: check, list and describe.
+#include <fmt/format.h>
+
 #include "tests/e2e/json_query.h"
 
 namespace kgen::test {
@@ -87,13 +89,36 @@ TEST_CASE("describe gives the line of every flag, in the build as it was configu
   CHECK_LACKS(origins(json, "C gfx906 k.c"), "-ffast-math");
   CHECK_HAS(origins(json, "OPT gfx90a"), "-inline-threshold=9@17");
   CHECK_HAS(origins(json, "LLD gfx90a"), "-z@18 now@18");
-  const std::string text = space.must({kgen_program(), "describe", "k", "-B", "out"});
+  const std::string text = space.must({kgen_program(), "describe", "k", "-B", "out", "--all"});
   CHECK_HAS(text, "kgen.yaml:16:50");
   CHECK_HAS(text, "no precompiled header: only HIP");
 
   const ProcessResult wrong = space.run({kgen_program(), "describe", "bsae"});
   CHECK(wrong.status == 1);
   CHECK_HAS(wrong.output, "there is no target 'bsae'");
+}
+
+TEST_CASE("describe opens with a summary, and narrows to a source and an architecture") {
+  const Workspace space;
+  for (int number = 0; number < 20; ++number) space.write(fmt::format("s{}.c", number), "");
+  space.write("kgen.yaml", R"(archs: [gfx90a, gfx1030]
+targets:
+  k: {kind: code_object, sources: '*.c', defines: [WIDE]}
+)");
+  space.generate();
+  const std::string summary = space.must({kgen_program(), "describe", "k", "-Bout"});
+  CHECK(split(summary, "\n").size() < 12);
+  CHECK_HAS(summary, "Steps: 40 C, 2 LTO\n");
+  CHECK_HAS(summary, "40  defines  kgen.yaml:3:52  -DWIDE\n");
+  const auto steps = [&](const Strings& arguments) {
+    Strings command{kgen_program(), "describe", "-Bout", "--json"};
+    append(command, arguments);
+    return json_query(space.must(command), "', '.join(s['name'] for s in j['steps'])");
+  };
+  CHECK(steps({"s7.c", "--arch=gfx1030"}) == "C gfx1030 s7.c");
+  CHECK(steps({"k", "--source=s7.c"}) == "C gfx90a s7.c, C gfx1030 s7.c");
+  CHECK(steps({"s7.c", "--arch=gfx906"}) == "C gfx906 s7.c");
+  CHECK_HAS(space.run({kgen_program(), "describe", "s77.c", "-Bout"}).output, "no source 's77.c'");
 }
 
 TEST_CASE("list knows the project and toolchain of any kind of build folder") {

@@ -60,9 +60,9 @@ constexpr std::string_view one_target = "targets:\n  k: {kind: code_object, sour
 TEST_CASE("by default there is a job for each architecture and variant") {
   const Planned plain(fmt::format("archs: [gfx90a:xnack-, gfx1030]\n{}", one_target));
   CHECK(plain.try_matrix({"--format", "github"}).output ==
-        R"({"include": [{"name": "gfx90a-xnack-", "arch": "gfx90a:xnack-", "variant": "", )"
-        R"("goals": "kgen-parts"}, {"name": "gfx1030", "arch": "gfx1030", "variant": "", )"
-        R"("goals": "kgen-parts"}]})"
+        R"({"include":[{"name":"gfx90a-xnack-","arch":"gfx90a:xnack-","variant":"",)"
+        R"("goals":"kgen-parts"},{"name":"gfx1030","arch":"gfx1030","variant":"",)"
+        R"("goals":"kgen-parts"}]})"
         "\n");
   CHECK(plain.jobs({"--arch", "gfx906"}) == Strings{"gfx906 gfx906"});
   CHECK(!plain.exists("build"));
@@ -71,9 +71,50 @@ TEST_CASE("by default there is a job for each architecture and variant") {
       "archs: [gfx90a, gfx1030]\nvariants: {{fast: {{}}, paged: {{features: xnack+}}}}\n{}",
       one_target));
   CHECK(varied.jobs({}, ".name, .arch, .variant") ==
-        Strings{"gfx90a-fast gfx90a fast", "gfx1030-fast gfx1030 fast",
-                "gfx90a-xnack+-paged gfx90a:xnack+ paged", "gfx1030-paged gfx1030 paged"});
+        Strings{"gfx90a gfx90a ", "gfx1030 gfx1030 ", "gfx90a-fast gfx90a fast",
+                "gfx1030-fast gfx1030 fast", "gfx90a-xnack+-paged gfx90a:xnack+ paged",
+                "gfx1030-paged gfx1030 paged"});
   CHECK(varied.jobs({"--variant", "fast"}, ".variant") == Strings{"fast", "fast"});
+  CHECK(varied.jobs({"--variant", ""}, ".name") == Strings{"gfx90a", "gfx1030"});
+}
+
+TEST_CASE("an architecture without device code gets no job") {
+  const Planned project(R"(archs: [gfx906, gfx90a]
+targets:
+  k: {kind: code_object, sources: a.c, only_archs: gfx90a}
+  host: {kind: static_library, sources: b.c}
+)");
+  CHECK(project.jobs({}) == Strings{"gfx90a gfx90a"});
+}
+
+TEST_CASE("matrix, check and list work without ROCm, and say what they leave unchecked") {
+  const Planned project(R"(archs: [gfx90a, gfx1030]
+variants: {paged: {features: xnack+}}
+targets:
+  k: {kind: code_object, sources: k.hip}
+)");
+  project.write("k.hip", hip_kernel("k"));
+  const Strings with_rocm = project.jobs({}, ".variant, .goals, .compiles");
+  // The first has a compiler but no HIP, and the second not even that.
+  for (const std::string& clang :
+       {project.toolchain.llvm_root + "/bin", project.path("none/bin")}) {
+    INFO(clang);
+    project.write("none/bin/empty", "");
+    const auto without_rocm = [&](const std::string& arguments) {
+      return project.run({"sh", "-c", "\"$0\" " + arguments, kgen_program()},
+                         {"ROCM_PATH=" + project.path("none"), "HIP_CLANG_PATH=" + clang});
+    };
+    CHECK_HAS(without_rocm("matrix > jobs.json").output, "not checked: ");
+    CHECK(split(project.must({"jq", "-r", R"(.jobs[] | [.variant, .goals, .compiles] | join(" "))",
+                              "jobs.json"}),
+                "\n") == with_rocm);
+    const ProcessResult check = without_rocm("check");
+    CHECK(check.ok());
+    CHECK_HAS(check.output, "not checked: ");
+    CHECK_HAS(without_rocm("list").output, "gfx1030/k.hsaco");
+    CHECK_HAS(without_rocm("check -D nothing=1").output, "error: ");
+    CHECK(without_rocm("-B out").status == 1);
+  }
 }
 
 TEST_CASE("a job holds a family, and all the chips of a fold") {

@@ -1,4 +1,5 @@
 // kgen report on real builds.
+#include "generator/build_dir/record.h"
 #include "tests/e2e/json_query.h"
 
 namespace kgen::test {
@@ -46,6 +47,76 @@ TEST_CASE("report shows each kernel once, in three forms, and what changed") {
     CHECK_HAS(changes, "128 (+64)");
     CHECK_HAS(changes, "2 changed, 0 new, 0 removed, 2 unchanged");
   }
+}
+
+TEST_CASE("report filters its rows, and marks those that are out of date") {
+  const Workspace space;
+  write_reported_sources(space);
+  space.make(reported_project);
+  const auto rows = [&](const Strings& arguments) {
+    Strings command{kgen_program(), "report", "-Bout", "--json"};
+    append(command, arguments);
+    return json_query(space.must(command),
+                      "*[k['target'] + '/' + k['target_id'] + '*' * k.get('out_of_date', 0) "
+                      "for k in j['kernels']]");
+  };
+  CHECK(rows({"--target=packed"}) == "packed/gfx1030 packed/gfx90a");
+  CHECK(rows({"--kernel=scale(int", "--arch=gfx90a"}) == "k/gfx90a");
+  CHECK_HAS(space.run({kgen_program(), "report", "-Bout", "--target=pakced"}).output, "'packed'?");
+  CHECK(space.run({kgen_program(), "report", "-Bout", "--arch=gfx906"}).status == 1);
+
+  space.write("other.c", c_kernel("other", "2"));
+  space.build({"gfx90a"});
+  CHECK(rows({}) == "k/gfx1030 k/gfx90a packed/gfx1030* packed/gfx90a");
+  space.write("kgen.yaml", "targets: [");
+  const std::string unsure = space.must({kgen_program(), "report", "-Bout"});
+  CHECK_HAS(unsure, "cannot tell which outputs are out of date");
+  CHECK_HAS(unsure, "scale(int)");
+}
+
+TEST_CASE("report demangles what the C++ library cannot") {
+  const Workspace space;
+  space.write("k.cpp", R"(template <class T> concept Small = sizeof(T) < 8;
+template <Small T> __attribute__((amdgpu_kernel)) void fill(T* p) { *p = 1; }
+template void fill(int*);
+)");
+  space.make("archs: gfx90a\ntargets: {k: {kind: code_object, sources: k.cpp, std: c++20}}\n");
+  CHECK_HAS(space.must({kgen_program(), "report", "-Bout"}), "void fill<int>(int*)");
+}
+
+TEST_CASE("report --slowest ranks the sources, and says what would help") {
+  const Workspace space;
+  space.write("a.c", c_kernel("a"));
+  space.write("k.hip", hip_kernel("one") + hip_kernel("two"));
+  space.make(R"(archs: gfx90a
+targets:
+  a: {kind: code_object, sources: a.c}
+  k: {kind: code_object, sources: k.hip}
+)",
+             {"--plain"});
+  // The ranks must not depend on this machine's speed.
+  const Layout layout = Layout::load(space.path("out"));
+  const std::string steps = space.must({"ninja", "-C", "out", "-t", "targets", "all"});
+  for (const std::string& line : split(steps, "\n")) {
+    std::optional<Record> record = Record::load(layout, line.substr(0, line.rfind(':')));
+    if (!record) continue;
+    CHECK(record->milliseconds > 0);
+    const bool is_compile = contains(line, ": compile");
+    record->milliseconds = !is_compile ? 10 : record->source.ends_with("k.hip") ? 9000 : 100;
+    record->save(layout);
+  }
+  const std::string json = space.must({kgen_program(), "report", "-Bout", "--slowest", "--json"});
+  CHECK(
+      json_query(
+          json, "*[(s['source'], s['milliseconds'], s['phases']['link']) for s in j['sources']]") ==
+      "('k.hip', 9010, 10) ('a.c', 110, 10)");
+  CHECK(json_query(json, "[s['step'] for s in j['chain']]") ==
+        "['HIP gfx90a k.hip', 'LLD gfx90a k.hip']");
+  const std::string text = space.must({kgen_program(), "report", "-Bout", "--slowest"});
+  CHECK_HAS(text, "The longest chain takes 9.01 s");
+  CHECK_HAS(text, "k.hip: 'partitions: 2' would");
+  CHECK_HAS(text, "k.hip: kept from a precompiled header: --plain");
+  CHECK_LACKS(space.must({kgen_program(), "report", "-Bout", "--slowest", "--target=a"}), "k.hip");
 }
 
 TEST_CASE("report says what is not built yet") {

@@ -43,31 +43,31 @@ TEST_CASE("a report has a row for each kernel and architecture") {
   folder.write("twin", folder.read("old"));
   const Report twins =
       build_report({{"t", "gfx803", folder.path("old")}, {"t", "gfx803", folder.path("twin")}});
-  CHECK(contains(render_report(twins, ReportStyle::table), "t (twin)"));
+  CHECK(contains(render_report(twins, {ReportStyle::table}), "t (twin)"));
   CHECK_THROWS_WITH_AS(build_report({{"t", "gfx90a", folder.path("k.cl")}}),
                        Contains("k.cl: not an ELF file"), Failure);
 }
 
 TEST_CASE("tables are aligned and names stay text") {
   const Report report{row("f<a|b>(`x`, int*)", 128), row("line\nbreak", 4, std::nullopt)};
-  CHECK(render_report(report, ReportStyle::table) ==
+  CHECK(render_report(report, {ReportStyle::table}) ==
         R"(Target  Arch    VGPRs  SGPRs   LDS  Scratch  Spills  Code  Occupancy  Kernel
 gemm    gfx90a    128     20  4096        0       0   120          8  f<a|b>(`x`, int*)
 gemm    gfx90a      4     20  4096        0       0   120          ?  line\x0abreak
 )");
-  CHECK(render_report(report, ReportStyle::markdown) ==
+  CHECK(render_report(report, {ReportStyle::markdown}) ==
         R"(| Target | Arch | VGPRs | SGPRs | LDS | Scratch | Spills | Code | Occupancy | Kernel |
 | --- | --- | --: | --: | --: | --: | --: | --: | --: | --- |
 | gemm | gfx90a | 128 | 20 | 4096 | 0 | 0 | 120 | 8 | f\<a\|b\>(\`x\`, int\*) |
 | gemm | gfx90a | 4 | 20 | 4096 | 0 | 0 | 120 | ? | line\\x0abreak |
 )");
-  CHECK(render_report({}, ReportStyle::table) == "No kernels.\n");
+  CHECK(render_report({}, {ReportStyle::table}) == "No kernels.\n");
 }
 
 TEST_CASE("a comparison shows changed, new and removed kernels") {
   const Report earlier{row("a", 32, std::nullopt), row("b", 8), row("same", 8)};
   const Report report{row("a", 40), row("c", 16), row("same", 8)};
-  CHECK(render_comparison(earlier, report, ReportStyle::table) ==
+  CHECK(render_comparison(earlier, report, {ReportStyle::table}) ==
         R"(Change   Target  Arch      VGPRs  SGPRs   LDS  Scratch  Spills  Code  Occupancy  Kernel
 changed  gemm    gfx90a  40 (+8)     20  4096        0       0   120  8 (was ?)  a
 removed  gemm    gfx90a        8     20  4096        0       0   120          8  b
@@ -75,13 +75,13 @@ new      gemm    gfx90a       16     20  4096        0       0   120          8 
 
 1 changed, 1 new, 1 removed, 1 unchanged
 )");
-  CHECK(contains(render_comparison(earlier, report, ReportStyle::markdown),
+  CHECK(contains(render_comparison(earlier, report, {ReportStyle::markdown}),
                  "| changed | gemm | gfx90a | 40 (+8) | 20 |"));
   const std::string json =
-      join(split(render_comparison(earlier, report, ReportStyle::json), " \n"), "");
+      join(split(render_comparison(earlier, report, {ReportStyle::json}), " \n"), "");
   CHECK(contains(json, R"("symbol":"a","change":"changed","before":{"vgprs":32,)"));
   CHECK(contains(json, R"("symbol":"c","change":"new","before":null,"after":{"vgprs":16,)"));
-  CHECK(render_comparison(report, report, ReportStyle::table) ==
+  CHECK(render_comparison(report, report, {ReportStyle::table}) ==
         "0 changed, 0 new, 0 removed, 3 unchanged\n");
 }
 
@@ -93,6 +93,32 @@ TEST_CASE("a saved report or comparison loads as it was") {
     folder.write("r.json", json);
     CHECK(load_report(folder.path("r.json")) == report);
   }
+}
+
+TEST_CASE("a report of the last release opens whole, and matches kernels whose hash has changed") {
+  const Folder folder;
+  folder.write("r.json", R"({"format": 1, "kernels": [
+    {"target": "t", "target_id": "gfx90a", "kernel": "a", "symbol": "a",
+     "file": "k-0123456789abcdef.hsaco", "vgprs": 32, "sgprs": 10, "lds": 64, "scratch": 4,
+     "spills": 1, "code_size": 100, "occupancy": null}]})");
+  Report earlier = load_report(folder.path("r.json"));
+  REQUIRE(earlier ==
+          Report{{"t", "k-0123456789abcdef.hsaco", "gfx90a", "a", "a", 32, 10, 64, 4, 1, 100}});
+  Report report = earlier;
+  report[0].file = "k-fedcba9876543210.hsaco";
+  Report twins{earlier[0], report[0]};
+  for (Report* rows : {&earlier, &report, &twins}) name_kernels(*rows, {});
+  CHECK(report[0].file == "k");
+  CHECK(compare_reports(earlier, report).empty());
+  CHECK(twins[0].file != twins[1].file);
+}
+
+TEST_CASE("a report fits a narrow terminal, and keeps both ends of a long name") {
+  const Report report{row("begin" + std::string(400, 'x') + "end", 32)};
+  const std::string text = render_report(report, {.width = 70});
+  for (const std::string& line : split(text, "\n")) CHECK(line.size() <= 70);
+  for (const char* part : {"begin", "...", "end\n", " 32 "}) CHECK(contains(text, part));
+  CHECK(!contains(render_report(report, {.width = 70, .shows_all = true}), "..."));
 }
 
 TEST_CASE("a newer or damaged report is refused") {

@@ -1,6 +1,7 @@
 // Finding the last build in Ninja's log.
 #include "generator/report/timeline.h"
 
+#include "generator/report/report_json.h"
 #include "rules/base/failure.h"
 #include "rules/base/files.h"
 #include "tests/support/workspace.h"
