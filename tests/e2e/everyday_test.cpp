@@ -40,7 +40,8 @@ targets:
     const Strings command{ninja, "-Cout", "-j1", "cheap", "costly"};
     const Strings steps =
         starting_with(split(space.must(command, {"NINJA_STATUS=> "}), "\n"), "> ");
-    CHECK(steps.at(1) == "> HIP gfx90a costly.hip");
+    CHECK(std::ranges::find(steps, "> HIP gfx90a costly.hip") <
+          std::ranges::find(steps, "> C gfx90a cheap.c"));
     CHECK(starting_with(steps, "> KGEN").size() == 1);
     CHECK_HAS(space.must(command), "no work to do");
   }

@@ -95,11 +95,11 @@ targets:
 )");
   project.write("k.hip", hip_kernel("k"));
   const Strings with_rocm = project.jobs({}, ".variant, .goals, .compiles");
-  // The first has a compiler but no HIP, and the second not even that.
+  // The first has a compiler but no HIP, and the second no compiler that works.
   for (const std::string& clang :
        {project.toolchain.llvm_root + "/bin", project.path("none/bin")}) {
     INFO(clang);
-    project.write("none/bin/empty", "");
+    project.write_program("none/bin/clang", "#!/bin/sh\nexit 1\n");
     const auto without_rocm = [&](const std::string& arguments) {
       return project.run({"sh", "-c", "\"$0\" " + arguments, kgen_program()},
                          {"ROCM_PATH=" + project.path("none"), "HIP_CLANG_PATH=" + clang});

@@ -11,7 +11,7 @@ TEST_CASE("help has examples, and a wrong command line exits 2 with a hint") {
   CHECK(matches_pattern("kgen [0-9]*.[0-9]*.[0-9]*\n", folder.must({kgen_program(), "--version"})));
   for (const auto& [words, hint] :
        std::map<std::string, std::string>{{"descrbe k", "did you mean 'describe'?"},
-                                          {"frobnicate", "the commands are init, check"},
+                                          {"frobnicate", "the commands are init, adopt, check"},
                                           {"--varient=x", "did you mean '--variant'?"},
                                           {"report --markdwn", "did you mean '--markdown'?"},
                                           {"report --json --markdown", "see 'kgen report --help'"},
