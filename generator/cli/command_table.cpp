@@ -132,6 +132,7 @@ OptionList adopt_options() {
       {{"--launcher"}, "CMD", &Options::launcher, "In place of the build's own ccache or sccache"},
       {{"--remote"}, "", &Options::remote, "Run the heavy steps on a Remote Execution API service"},
       {{"--plain"}, "", &Options::plain, "Take no shortcuts"},
+      {{"--partitions"}, "N", &Options::partitions, "Cut each heavy source's kernels into N steps"},
       {{"--all"}, "", &Options::shows_all, "List every compile that keeps its own command"},
       {.names = {"--regenerate"}, .field = &Options::regenerate, .is_hidden = true}};
 }
