@@ -142,9 +142,10 @@ ToolchainRequest toolchain_request(const Options& options, const std::string& bu
 
 std::string existing_build_dir(const Options& options) {
   const std::string folder = options.build_dir.empty() ? "." : options.build_dir;
-  const bool is_own = is_file(state::layout.in(folder));
-  const bool is_nested = options.build_dir.empty() || is_file(state::layout.in(folder + "/build"));
-  return real_path(!is_own && is_nested ? folder + "/build" : folder);
+  for (const char* inner : {"", "/build", "/kgen", "/build/kgen"}) {
+    if (is_file(state::layout.in(folder + inner))) return real_path(folder + inner);
+  }
+  return real_path(options.build_dir.empty() ? "build" : folder);
 }
 
 Session::Session(const Options& options, const std::function<void(const Diagnostics&)>& report) {

@@ -52,7 +52,8 @@ void print_remarks(const Session& session);
 // `build_dir` may be "" when there is none.
 ToolchainRequest toolchain_request(const Options& options, const std::string& build_dir);
 
-// The build folder that a command reads: -B, or else ./build, or else the present folder.
+// The build folder that a command reads: -B, or else ./build, or else the present folder. In an
+// adopted build, it is kgen's folder there.
 std::string existing_build_dir(const Options& options);
 
 }  // namespace kgen

@@ -3,6 +3,8 @@
 
 #include <ranges>
 
+#include "generator/adopt/adoption_record.h"
+#include "generator/build_dir/adopted_paths.h"
 #include "generator/cli/commands.h"
 #include "generator/cli/saved_options.h"
 #include "generator/cli/session.h"
@@ -140,6 +142,13 @@ std::string why_json(const std::vector<CauseGroup>& groups) {
 
 void command_why(const Options& options) {
   const Session session(saved_options(options));
+  const std::string& folder = session.layout.build_dir;
+  if (const auto adoption = AdoptionRecord::load(folder); adoption && !adoption->holds(folder)) {
+    print_message(
+        Severity::warning,
+        "the other build has changed since it was adopted, so more may run than is listed",
+        fmt::format("run 'ninja -f {0} {0}' in its folder first", adopted_manifest(folder)));
+  }
   const std::vector<PendingStep> steps = pending_work(
       files_of_goal(options.goal, session), session.graph, session.toolchain, session.layout);
   fmt::print("{}",

@@ -81,4 +81,23 @@ TEST_CASE("why names a tool that has changed, and changes nothing itself") {
   space.check_forecast("ld.lld changed: ");
 }
 
+TEST_CASE("why, show and report work on an adopted build") {
+  const Workspace space;
+  const std::string manifest = fmt::format(
+      "rule hip\n  command = {} -x hip --offload-arch=gfx90a -nogpulib {} -O2 -c $in -o $out\n"
+      "build k.o: hip ../k.hip\n",
+      stock().tool("clang++"), join(stock().hip_flags, " "));
+  space.write("out/build.ninja", manifest);
+  space.write("k.hip", hip_kernel("k", "4660"));
+  CHECK_HAS(space.must({kgen_program(), "adopt", "out"}), "adopted 1 of the 1");
+  CHECK_HAS(space.must({kgen_program(), "show", "asm", "k.hip", "-Bout/kgen"}), "0x1234");
+  space.write("k.hip", hip_kernel("k", "2"));
+  CHECK_HAS(space.must({kgen_program(), "report", "-Bout"}), "gfx90a*");
+  const std::string why = space.must({kgen_program(), "why", "-Bout"});
+  CHECK_HAS(why, "k.hip changed\n");
+  CHECK_LACKS(why, "warning");
+  space.write("out/build.ninja", replace_all(manifest, "-O2", "-O1"));
+  CHECK_HAS(space.must({kgen_program(), "why", "-Bout"}), "has changed since it was adopted");
+}
+
 }  // namespace kgen::test
