@@ -115,6 +115,74 @@ int main() { return number() + table_files[0].size + inlined_files[0].size; }
   }
 }
 
+TEST_CASE("a project follows the build type, passes its public settings on, and cleans") {
+  const Consumer app;
+  app.write("kgen.yaml", R"(archs: gfx90a
+targets:
+  base: {kind: static_library, sources: base.c, public: {include_dirs: include}}
+  numbers: {kind: static_library, sources: numbers.c, deps: base, public: {defines: 'TEXT="a b"'}}
+)");
+  app.write("base.c", "int base;\n");
+  app.write("include/number.h", "int number(void);\n");
+  app.write("numbers.c", R"(int number(void) {
+  int found = 0;
+#ifdef NDEBUG
+  found += 10;
+#endif
+#ifdef __OPTIMIZE__
+  found += 100;
+#endif
+  return found;
+}
+)");
+  app.write("main.c", "#include <number.h>\nint main(void) { return number() + sizeof TEXT; }\n");
+  app.write_lists("C",
+                  "kgen_add_project(gpu ${EXTRA})\nadd_executable(app main.c)\n"
+                  "target_link_libraries(app gpu::numbers)\n");
+  const auto build = [&](const std::string& type) {
+    app.must({"cmake", "--build", "out dir", "--config", type});
+    return app.run({"out dir/" + type + "/app"}).status;
+  };
+  const auto has_debug_information = [&] {
+    return contains(app.read("out dir/gpu.kgen/libnumbers.a"), ".debug_info");
+  };
+  app.configure("Ninja Multi-Config");
+  CHECK(build("Debug") == 4);
+  CHECK(has_debug_information());
+  CHECK(build("Release") == 114);
+  CHECK(!has_debug_information());
+  app.configure("Ninja Multi-Config", {"-DEXTRA=IGNORE_BUILD_TYPE"});
+  CHECK(build("Debug") == 104);
+
+  app.compile("clean");
+  CHECK(app.must({"find", "out dir/gpu.kgen", "-name", "*.[ao]"}).empty());
+  app.remove("out dir");
+  app.configure("Unix Makefiles", {"-DCMAKE_BUILD_TYPE=MinSizeRel"});
+  app.compile();
+  CHECK(app.run({"out dir/app"}).status == 114);
+}
+
+TEST_CASE("a project runs no more jobs at once than CMake's build may") {
+  for (const std::string& generator : generators) {
+    CAPTURE(generator);
+    const Consumer app;
+    app.write("kgen.yaml", R"(targets:
+  job$(n):
+    kind: command
+    matrix: {n: [1, 2, 3, 4, 5, 6, 7, 8, 9]}
+    run: [touch, $(build_dir)/$(n).txt]
+    outputs: [$(n).txt]
+)");
+    app.write_lists("NONE", "kgen_add_project(gpu)\n");
+    app.configure(generator);
+    for (const int jobs : {2, 7}) {
+      app.compile("clean");
+      CHECK(most_steps_at_once(app, {"cmake", "--build", "out dir", "-j", std::to_string(jobs)}) ==
+            jobs);
+    }
+  }
+}
+
 TEST_CASE("a mistake in the description or the call stops CMake with its message") {
   const Consumer app;
   app.write("k.c", c_kernel("k"));

@@ -2,14 +2,14 @@
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.22)
 
-# Sets `result` to kgen's arguments, from the caller's arg_* variables.
+# Sets `result` to kgen's arguments, from the caller's `defaults` and arg_* variables.
 function(_kgen_arguments result)
   foreach(variable CMAKE_HIP_ARCHITECTURES GPU_TARGETS)
     if(NOT arg_ARCHS)
       set(arg_ARCHS "${${variable}}")
     endif()
   endforeach()
-  set(arguments "${arg_SOURCE}" "--build-dir=${arg_BINARY_DIR}")
+  set(arguments "${arg_SOURCE}" "--build-dir=${arg_BINARY_DIR}" "--defaults=${defaults}.yaml")
   if(arg_ARCHS)
     list(JOIN arg_ARCHS "," archs)
     list(APPEND arguments "--arch=${archs}")
@@ -25,7 +25,67 @@ function(_kgen_arguments result)
   set(${result} ${arguments} ${arg_OPTIONS} ${arg_ARGUMENTS} PARENT_SCOPE)
 endfunction()
 
-# Sets `result` to every output as KIND=TARGET=PATH.
+# Writes a build type's optimisation level, debug information and defines as kgen's `defaults`.
+function(_kgen_write_defaults file build_type)
+  string(TOUPPER "${build_type}" type)
+  # For a project that enables no compiler.
+  set(usual_DEBUG "-g")
+  set(usual_RELEASE "-O3 -DNDEBUG")
+  set(usual_RELWITHDEBINFO "-O2 -g -DNDEBUG")
+  set(usual_MINSIZEREL "-Os -DNDEBUG")
+  set(flags "")
+  foreach(variable CMAKE_HIP_FLAGS_ CMAKE_CXX_FLAGS_ CMAKE_C_FLAGS_ usual_)
+    if(DEFINED ${variable}${type} AND NOT arg_IGNORE_BUILD_TYPE)
+      separate_arguments(flags UNIX_COMMAND "-O0 ${${variable}${type}}")
+      break()
+    endif()
+  endforeach()
+
+  set(settings "")
+  set(defines "")
+  set(optimize "")
+  set(debug "")
+  foreach(flag IN LISTS flags)
+    if(flag MATCHES "^-O([0-3sz])$")
+      set(optimize ${CMAKE_MATCH_1})
+    elseif(flag MATCHES "^-Og?$")
+      set(optimize 1)
+    elseif(flag STREQUAL "-Ofast")
+      set(optimize 3)
+    elseif(flag MATCHES "^-g(gdb)?[1-3]?$")
+      set(debug true)
+    elseif(flag MATCHES "^-D(.+)$")
+      string(REPLACE "'" "''" define "${CMAKE_MATCH_1}")
+      string(REPLACE "$" "$$" define "${define}")
+      string(APPEND defines "'${define}', ")
+    endif()
+  endforeach()
+  foreach(key optimize debug)
+    if(NOT "${${key}}" STREQUAL "")
+      string(APPEND settings "${key}: ${${key}}, ")
+    endif()
+  endforeach()
+  file(CONFIGURE OUTPUT "${file}" CONTENT "defaults: {@settings@defines: [@defines@]}\n" @ONLY)
+endfunction()
+
+# Sets `result` to the texts of a list in a JSON object, which may lack it.
+function(_kgen_json_list result json key)
+  set(items "")
+  string(JSON count ERROR_VARIABLE is_missing LENGTH "${json}" ${key})
+  if(NOT is_missing)
+    math(EXPR last "${count} - 1")
+    foreach(index RANGE ${last})
+      string(JSON item GET "${json}" ${key} ${index})
+      # CMake would read it as a generator expression.
+      string(REPLACE "$<" "$<1:$><" item "${item}")
+      list(APPEND items "${item}")
+    endforeach()
+  endif()
+  set(${result} "${items}" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to every output as KIND=TARGET=PATH, and each target's public_defines_of_TARGET and
+# public_include_dirs_of_TARGET.
 function(_kgen_listed_outputs result listing)
   # One output a line, since string(JSON) would parse the whole file again for each.
   file(STRINGS "${listing}" lines REGEX "^    {" ENCODING UTF-8)
@@ -36,6 +96,10 @@ function(_kgen_listed_outputs result listing)
       string(JSON ${field} GET "${line}" ${field})
     endforeach()
     list(APPEND outputs "${kind}=${target}=${path}")
+    foreach(key public_defines public_include_dirs)
+      _kgen_json_list(items "${line}" ${key})
+      set(${key}_of_${target} "${items}" PARENT_SCOPE)
+    endforeach()
   endforeach()
   set(${result} "${outputs}" PARENT_SCOPE)
 endfunction()
@@ -104,8 +168,28 @@ function(_kgen_add_host_code name target kind)
   add_dependencies(${library} ${name})
 endfunction()
 
+function(_kgen_pass_public_settings library target)
+  get_target_property(aliased ${library} ALIASED_TARGET)
+  if(aliased)
+    set(library ${aliased})
+  endif()
+  set_property(TARGET ${library} APPEND
+    PROPERTY INTERFACE_COMPILE_DEFINITIONS ${public_defines_of_${target}})
+  foreach(folder IN LISTS public_include_dirs_of_${target})
+    get_filename_component(folder "${folder}" ABSOLUTE BASE_DIR "${real_binary_dir}")
+    # CMake refuses a missing folder of an imported target, and the build may have yet to make it.
+    cmake_path(IS_PREFIX real_binary_dir "${folder}" is_generated)
+    if(is_generated)
+      file(MAKE_DIRECTORY "${folder}")
+    endif()
+    if(IS_DIRECTORY "${folder}")
+      target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${folder}>")
+    endif()
+  endforeach()
+endfunction()
+
 function(kgen_add_project name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "EXCLUDE_FROM_ALL"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EXCLUDE_FROM_ALL;IGNORE_BUILD_TYPE"
     "SOURCE;BINARY_DIR;VARIANT;ROCM_PATH;LLVM_PATH;DEVICE_LIB_PATH"
     "ARCHS;OPTIONS;ARGUMENTS;OUTPUTS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
@@ -127,6 +211,21 @@ function(kgen_add_project name)
       set(arg_ROCM_PATH "${${variable}}")
     endif()
   endforeach()
+
+  # All configurations share the folder, so a build first puts its own defaults in place.
+  set(defaults "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.kgen-defaults")
+  get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  set(choose_configuration "")
+  if(is_multi_config)
+    foreach(type IN LISTS CMAKE_CONFIGURATION_TYPES)
+      _kgen_write_defaults("${defaults}-${type}.yaml" ${type})
+    endforeach()
+    set(choose_configuration
+      COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${defaults}-$<CONFIG>.yaml" "${defaults}.yaml")
+  endif()
+  if(NOT is_multi_config OR NOT EXISTS "${defaults}.yaml")
+    _kgen_write_defaults("${defaults}.yaml" "${CMAKE_BUILD_TYPE}")
+  endif()
   _kgen_arguments(arguments)
 
   get_target_property(is_installed kgen::kgen IMPORTED)
@@ -176,11 +275,18 @@ function(kgen_add_project name)
   list(TRANSFORM arg_OUTPUTS REPLACE "^[^=]*=(.*)$" "\\1" OUTPUT_VARIABLE goals)
   # It always runs, and leaves an unchanged file its mtime, so that consumers do not relink.
   add_custom_target(${name} ${in_all}
-    COMMAND "${KGEN_NINJA}" -C "${arg_BINARY_DIR}" all ${goals}
+    ${choose_configuration}
+    # `kgen ninja` gives Ninja the job limit of the build that runs it.
+    COMMAND "${CMAKE_COMMAND}" -E env "KGEN_NINJA=${KGEN_NINJA}"
+      $<TARGET_FILE:kgen::kgen> ninja -C "${arg_BINARY_DIR}" all ${goals}
     DEPENDS "${arg_BINARY_DIR}/build.ninja"
     BYPRODUCTS ${files}
     COMMENT "Building the kgen project ${name}" USES_TERMINAL VERBATIM)
+  foreach(folder .kgen/obj .kgen/pch side-files)
+    set_property(TARGET ${name} APPEND PROPERTY ADDITIONAL_CLEAN_FILES "${arg_BINARY_DIR}/${folder}")
+  endforeach()
 
+  get_filename_component(real_binary_dir "${arg_BINARY_DIR}" REALPATH)
   foreach(target IN LISTS linkable)
     string(REGEX REPLACE "[^A-Za-z0-9_.+-]" "_" word "${target}")
     if(kind_of_${target} STREQUAL "embed")
@@ -188,6 +294,7 @@ function(kgen_add_project name)
     else()
       _kgen_add_host_code(${name} ${word} ${kind_of_${target}} ${files_of_${target}})
     endif()
+    _kgen_pass_public_settings(${name}::${word} "${target}")
   endforeach()
   set(${name}_KGEN_DIR "${arg_BINARY_DIR}" PARENT_SCOPE)
   set(${name}_KGEN_OUTPUTS "${files}" PARENT_SCOPE)
