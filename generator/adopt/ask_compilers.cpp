@@ -95,6 +95,12 @@ ForeignToolchain toolchain_of(const ForeignCommand& command, const std::string& 
       toolchain.rocm_path = parent_of(absolute(job[index]));
     }
   }
+  // Under -nogpuinc it adds none.
+  for (const std::string& word : command.words) {
+    if (toolchain.rocm_path.empty() && word.starts_with("--rocm-path=")) {
+      toolchain.rocm_path = absolute(word.substr(word.find('=') + 1));
+    }
+  }
   return toolchain;
 }
 

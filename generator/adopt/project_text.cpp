@@ -132,7 +132,8 @@ class ProjectWriter {
     yaml_.append(indent).append(key).append(": ").append(value).append("\n");
   }
 
-  void write_list(std::string_view indent, std::string_view key, const Strings& items, std::string_view anchor = {}) {
+  void write_list(std::string_view indent, std::string_view key, const Strings& items,
+                  std::string_view anchor = {}) {
     if (items.empty()) return;
     const size_t line_start = yaml_.size();
     yaml_.append(indent).append(key).append(": ").append(anchor).append("[");
@@ -157,7 +158,8 @@ class ProjectWriter {
   // A list that several targets repeat is written once, under a YAML anchor.
   void write_include_dirs(std::string_view indent, const Strings& folders) {
     const auto repeated = repeated_folders_.find(folders);
-    if (repeated == repeated_folders_.end()) return write_list(indent, "include_dirs", paths(folders));
+    if (repeated == repeated_folders_.end())
+      return write_list(indent, "include_dirs", paths(folders));
     std::string& anchor = repeated->second;
     if (!anchor.empty()) return write_line(indent, "include_dirs", "*" + anchor);
     anchor = fmt::format("folders{}", ++anchor_count_);
@@ -234,8 +236,8 @@ class ProjectWriter {
     yaml_.append(is_bare ? "      - " : "      - path: ").append(path(compile.source)).append("\n");
     write_keys(indent, keys);
     write_list(indent, "inputs", paths(compile.inputs));
-    text_.objects += fmt::format("{}{}.o\n../{}\n", repeats_a_stem_ ? group.name + ".dir/" : "", stem_of(compile.source),
-                                 object_in_folder(compile, build_));
+    text_.objects += fmt::format("{}{}.o\n../{}\n", repeats_a_stem_ ? group.name + ".dir/" : "",
+                                 stem_of(compile.source), object_in_folder(compile, build_));
   }
 
   const ForeignBuild& build_;

@@ -46,6 +46,7 @@ Strings check_command(const Options& options) {
   for (const std::string& pattern : options.only_sources) command.push_back("--only=" + pattern);
   for (const std::string& pattern : options.skipped_sources) command.push_back("--skip=" + pattern);
   if (!options.launcher.empty()) command.push_back("--launcher=" + options.launcher);
+  if (options.partitions > 1) command.push_back(fmt::format("--partitions={}", options.partitions));
   if (options.remote) command.emplace_back("--remote");
   if (options.plain) command.emplace_back("--plain");
   return command;

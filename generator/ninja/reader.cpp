@@ -96,7 +96,11 @@ class Parser {
       } else if (take("$\n") || take("$\r\n")) {
         skip_blanks();
       } else {
-        at_ = std::min(at_ + 2, text_.size());
+        const std::string_view next = text_.substr(at_ + 1, 1);
+        if (next.empty() || (!is_variable_letter(next[0]) && !contains("$ :{^", next))) {
+          fail("a '$' escapes nothing");
+        }
+        at_ += 2;
       }
     }
     return text_.substr(start, at_ - start);

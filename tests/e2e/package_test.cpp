@@ -20,6 +20,8 @@ TEST_CASE("each package holds a kgen that builds the example which it ships") {
                              "doc/kgen/docs/tutorial.md", "doc/kgen/copyright"}) {
       CHECK(!space.read(prefix + "/share/" + file).empty());
     }
+    CHECK(space.must({prefix + "/bin/kgen-ninja", "--version"}) ==
+          space.must({"ninja", "--version"}));
     const std::string out = prefix + "-out";
     space.must({space.path(prefix + "/bin/kgen"), prefix + "/share/doc/kgen/projects/freestanding",
                 "-B", out, "--arch=gfx90a"});
