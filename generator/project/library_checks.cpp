@@ -63,7 +63,8 @@ void check_library_keys(const Target& target, const Content& content, Diagnostic
     if (value.key == "version" || value.key == "soversion") check_version(value, diagnostics);
   }
   const bool has_choice = is_among(target.kind, Key("device_link")->kinds);
-  if (has_choice && !settings.is_on("device_link", true)) check_unlinked_device_code(settings, diagnostics);
+  if (has_choice && !settings.is_on("device_link", true))
+    check_unlinked_device_code(settings, diagnostics);
 }
 
 }  // namespace kgen

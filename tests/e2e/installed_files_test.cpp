@@ -8,7 +8,8 @@ namespace kgen::test {
 namespace {
 
 Strings installed(const Folder& folder) {
-  Strings lines = split(folder.must({"find", "prefix", "!", "-type", "d", "-printf", "%P %l\\n"}), "\n");
+  Strings lines =
+      split(folder.must({"find", "prefix", "!", "-type", "d", "-printf", "%P %l\\n"}), "\n");
   for (std::string& line : lines) line = std::string(trim(line));
   std::ranges::sort(lines);
   return lines;
@@ -86,10 +87,10 @@ TEST_CASE("listed files are installed with their folders, links and modes, as th
   space.write("api/demo/new.h", "");
   space.remove("api/demo/detail/b.h");
   space.build({"install"});
-  CHECK(installed(space) ==
-        Strings{"include/demo/a.h", "include/demo/new.h", "include/old.h demo/a.h",
-                "include/other demo", "share/demo/LICENSE", "share/demo/tools/run", "share/far",
-                "share/made", "share/near made"});
+  CHECK(installed(space) == Strings{"include/demo/a.h", "include/demo/new.h",
+                                    "include/old.h demo/a.h", "include/other demo",
+                                    "share/demo/LICENSE", "share/demo/tools/run", "share/far",
+                                    "share/made", "share/near made"});
 }
 
 TEST_CASE("the example library is installed, and a CMake project finds it through pkg-config") {
@@ -99,16 +100,17 @@ TEST_CASE("the example library is installed, and a CMake project finds it throug
   space.build({"install"});
   const std::string greeting = "histogram 1.2.0, 64 bins\n";
   CHECK(space.must({space.path("out/bin/histogram_info")}) == greeting);
-  CHECK(installed(space) ==
-        Strings{"bin/histogram_info", "include/histogram/config.h", "include/histogram/histogram.h",
-                "lib/libhistogram.so libhistogram.so.1", "lib/libhistogram.so.1 libhistogram.so.1.2.0",
-                "lib/libhistogram.so.1.2.0", "lib/pkgconfig/histogram.pc"});
+  CHECK(installed(space) == Strings{"bin/histogram_info", "include/histogram/config.h",
+                                    "include/histogram/histogram.h",
+                                    "lib/libhistogram.so libhistogram.so.1",
+                                    "lib/libhistogram.so.1 libhistogram.so.1.2.0",
+                                    "lib/libhistogram.so.1.2.0", "lib/pkgconfig/histogram.pc"});
   CHECK(space.kernels(space.unbundle("prefix/lib/libhistogram.so", "gfx90a")) ==
         Strings{"count_bytes"});
 
   std::filesystem::remove_all(space.path("out"));
-  space.must({"cmake", "-GNinja", "-Sconsumer", "-Bused",
-              "-DCMAKE_PREFIX_PATH=" + space.path("prefix")});
+  space.must(
+      {"cmake", "-GNinja", "-Sconsumer", "-Bused", "-DCMAKE_PREFIX_PATH=" + space.path("prefix")});
   space.must({"cmake", "--build", "used"});
   CHECK(space.must({space.path("used/info")}) == greeting);
   CHECK(space.must({space.path("prefix/bin/histogram_info")}) == greeting);

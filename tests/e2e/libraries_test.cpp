@@ -164,14 +164,17 @@ TEST_CASE("a package gives its flags to dependents, from the path that generatio
   const Workspace space;
   const Folder outside;
   write_chain(space);
-  space.write("main.c", "#include <inner.h>\nint outer(void);\n"
-                        "int main(void) { return outer() + FROM_HEADER + FROM_PACKAGE; }\n");
+  space.write("main.c",
+              "#include <inner.h>\nint outer(void);\n"
+              "int main(void) { return outer() + FROM_HEADER + FROM_PACKAGE; }\n");
   outside.write("include/inner.h", "#define FROM_HEADER 100\n");
   make_outside_library(outside, "lib/libinner.so", 10, {"-Wl,-soname,libinner.so"});
   const auto write_package = [&](const std::string& value) {
-    outside.write("inner.pc", "Name: inner\nDescription:\nVersion: 2.1\n"
-                              "Libs: -L${pcfiledir}/lib -linner -pthread\n"
-                              "Cflags: -I${pcfiledir}/include -DFROM_PACKAGE=" + value + "\n");
+    outside.write("inner.pc",
+                  "Name: inner\nDescription:\nVersion: 2.1\n"
+                  "Libs: -L${pcfiledir}/lib -linner -pthread\n"
+                  "Cflags: -I${pcfiledir}/include -DFROM_PACKAGE=" +
+                      value + "\n");
   };
   write_package("1");
   const std::string yaml = R"(archs: gfx90a
@@ -243,6 +246,22 @@ targets:
 )");
   CHECK(status_of_program(space, "out/bin/app") == 42);
   CHECK_HAS(space.section("out/libinner.so", ".comment"), "clang version 19");
+}
+
+TEST_CASE("a command runs again when a shared library of its program changes") {
+  const Workspace space;
+  write_chain(space);
+  space.make(R"(archs: gfx90a
+targets:
+  inner: {kind: shared_library, sources: inner.c, version: 1}
+  app: {kind: executable, sources: [main.c, outer.c], deps: inner}
+  status: {kind: command, deps: app, run: [sh, -c, "bin/app; echo $? >status.txt"],
+           outputs: status.txt}
+)");
+  CHECK(space.read("out/status.txt") == "42\n");
+  space.write("inner.c", c_function("inner", "41"));
+  space.build();
+  CHECK(space.read("out/status.txt") == "43\n");
 }
 
 TEST_CASE("a host object of one source is written at its path, with no copy") {

@@ -7,7 +7,8 @@
 namespace kgen::test {
 
 // The texts in brackets on the lines of `readelf -d` that hold `tag`.
-inline Strings dynamic_entries(const Folder& folder, const std::string& file, std::string_view tag) {
+inline Strings dynamic_entries(const Folder& folder, const std::string& file,
+                               std::string_view tag) {
   Strings texts;
   for (const std::string& line : split(folder.must({"readelf", "-d", file}), "\n")) {
     if (contains(line, tag)) texts.push_back(split(line, "[]").at(1));

@@ -19,39 +19,53 @@ std::vector<DriverCase> drivers() {
 
 // Two kernels over one device function and its variable.
 void write_diamond(const Folder& folder) {
-  const std::string start = launch_declarations + std::string("__attribute__((device)) int boost()");
-  folder.write("base.hip", start + ";\n__attribute__((device)) int gain = 3;\n"
-                                   "__attribute__((device)) int boost() { return ++gain; }\n"
-                                   "extern \"C\" void base() {}\n");
+  const std::string start =
+      launch_declarations + std::string("__attribute__((device)) int boost()");
+  folder.write("base.hip", start +
+                               ";\n__attribute__((device)) int gain = 3;\n"
+                               "__attribute__((device)) int boost() { return ++gain; }\n"
+                               "extern \"C\" void base() {}\n");
   for (const std::string name : {"left", "right"}) {
     folder.write(name + ".hip", start + ";\n" + hip_kernel(name, "boost()"));
   }
-  folder.write("main.c", "extern char left, right, base;\nvoid* used[] = {&left, &right, &base};\n"
-                         "int main(void) {}\n");
+  folder.write("main.c",
+               "extern char left, right, base;\nvoid* used[] = {&left, &right, &base};\n"
+               "int main(void) {}\n");
 }
 
 std::string with_defaults(const DriverCase& driver, const std::string& targets) {
-  return fmt::format("archs: gfx90a\ndefaults: {{flags: [-nogpuinc, {}], device_libs: false}}\n"
-                     "targets:\n{}", driver.flag, targets);
+  return fmt::format(
+      "archs: gfx90a\ndefaults: {{flags: [-nogpuinc, {}], device_libs: false}}\n"
+      "targets:\n{}",
+      driver.flag, targets);
 }
 
 std::string stand_in_runtime() { return binary_dir() + "/tests/libstand_in_runtime.a"; }
 
 void run_clang(const Workspace& space, const DriverCase& driver, const Strings& arguments) {
-  Strings all{space.toolchain.tool("clang++"), "-fgpu-rdc", "--offload-arch=gfx90a", "-nogpuinc", "-nogpulib", "-O2", "-fPIC",
-              "-Qunused-arguments", driver.flag};
+  Strings all{space.toolchain.tool("clang++"),
+              "-fgpu-rdc",
+              "--offload-arch=gfx90a",
+              "-nogpuinc",
+              "-nogpulib",
+              "-O2",
+              "-fPIC",
+              "-Qunused-arguments",
+              driver.flag};
   append(all, arguments);
   // With freed memory spoilt, the linker wrapper of LLVM 22 takes no device code from any archive.
   space.must(all, {"MALLOC_PERTURB_"});
 }
 
-void make_vendor_archive(const Workspace& space, const DriverCase& driver, const std::string& mode) {
+void make_vendor_archive(const Workspace& space, const DriverCase& driver,
+                         const std::string& mode) {
   run_clang(space, driver, {"-c", "base.hip"});
   remove_file(space.path("libbase.a"));
   space.tool("llvm-ar", {mode, "libbase.a", "base.o"});
 }
 
-constexpr std::string_view one_of_each = "1 bundles, 1 code objects, 2 kernels, 1 variables, 0 faults";
+constexpr std::string_view one_of_each =
+    "1 bundles, 1 code objects, 2 kernels, 1 variables, 0 faults";
 
 }  // namespace
 
@@ -77,7 +91,9 @@ TEST_CASE("clang links two standard libraries over a third, with one copy of its
       CHECK_HAS(space.must({space.path("app")}), one_of_each);
     }
     CHECK_HAS(registered_by(space, {"out/linked.o"}), one_of_each);
-    check_verifies(space);
+
+    space.write("base.hip", replace_all(space.read("base.hip"), "++gain", "gain + 0x777"));
+    CHECK(starting_with(space.build(), "AR") == Strings{"AR base"});
   }
 }
 
@@ -94,7 +110,8 @@ TEST_CASE("kgen links clang's archive, from sources or libs, and once however ma
           libs: base, lib_dirs: .}}
   app: {{kind: executable, sources: main.c, deps: [left, right],
         host_link_flags: ['-Wl,--wrap=main', '{}']}}
-)", stand_in_runtime())),
+)",
+                                                 stand_in_runtime())),
                is_stock ? Strings() : Strings{make_sdk_with_runtime(space)});
     CHECK_HAS(space.must({space.path("out/bin/app")}), one_of_each);
     CHECK_HAS(registered_by(space, {"-uleft", "-ubase", "out/libleft.a"}),
@@ -133,7 +150,8 @@ TEST_CASE("an archive that a command makes gives its device code under rdc, and 
     return with_defaults(driver, fmt::format(R"(
   made: {{kind: command, run: [cp, $(source_dir)/libbase.a, .], outputs: libbase.a}}
   app: {{kind: executable, deps: made, {}}}
-)", keys));
+)",
+                                             keys));
   };
   space.make(project("rdc: true, sources: [main.c, left.hip]"));
   CHECK(space.kernels(space.unbundle("out/bin/app", "gfx90a")) == Strings{"left"});

@@ -15,10 +15,11 @@ std::string with_option(const std::string& option, const std::string& keys) {
 }  // namespace
 
 TEST_CASE("all globs with settings apply to a file, in order, and each filter narrows") {
-  const std::string manifest = manifest_of(with_targets(
-      {"k:", "  kind: code_object", "  sources:", "    - {path: '*.c', defines: FIRST, optimize: 1}",
-       "    - {path: 'a*.c', defines: SECOND, optimize: 2, only_archs: gfx9*}",
-       "    - {path: '[a].c', only_archs: [gfx90a, gfx1030]}"}));
+  const std::string manifest = manifest_of(
+      with_targets({"k:", "  kind: code_object",
+                    "  sources:", "    - {path: '*.c', defines: FIRST, optimize: 1}",
+                    "    - {path: 'a*.c', defines: SECOND, optimize: 2, only_archs: gfx9*}",
+                    "    - {path: '[a].c', only_archs: [gfx90a, gfx1030]}"}));
   CHECK_HAS(manifest, "-DFIRST -DSECOND");
   for (const std::string& line : split(manifest, "\n")) {
     if (contains(line, "-DSECOND")) CHECK_HAS(line, " -O2 ");
@@ -29,9 +30,9 @@ TEST_CASE("all globs with settings apply to a file, in order, and each filter na
 }
 
 TEST_CASE("skip_sources leaves out files, folders and globs, also under a condition") {
-  const std::string manifest = manifest_of(with_targets(
-      {"k:", "  kind: code_object", "  sources: '**/*.c'", "  skip_sources: sub",
-       "  when: [{if: {arch: gfx90a}, skip_sources: 'b.*'}]"}));
+  const std::string manifest = manifest_of(
+      with_targets({"k:", "  kind: code_object", "  sources: '**/*.c'", "  skip_sources: sub",
+                    "  when: [{if: {arch: gfx90a}, skip_sources: 'b.*'}]"}));
   CHECK_LACKS(manifest, "sub/a.c");
   CHECK_LACKS(manifest, "gfx90a b.c");
   CHECK_HAS(manifest, "gfx1030 b.c");

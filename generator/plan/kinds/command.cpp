@@ -73,6 +73,13 @@ void add_dependency_outputs(Planner& planner, const Content& content, const Arch
       const Arch* own = artifact.output->arch;
       if (arch == nullptr || own == nullptr || own == arch) append_new(inputs, artifact.path);
     }
+    // A program may keep its bytes when a library that it loads changes.
+    for (const auto& [own, parts] : planner.products(*dependency.target).host) {
+      if (arch != nullptr && own != nullptr && own != arch) continue;
+      for (const Library& library : parts.libraries) {
+        for (const std::string& file : library.made_files) append_new(inputs, file);
+      }
+    }
   }
 }
 

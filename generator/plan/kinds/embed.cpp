@@ -45,6 +45,7 @@ EmbedSpec spec_for(Planner& planner, const Output& header) {
            "add 'header_only: true'");
   }
   for (const Artifact& artifact : collect_artifacts(planner, header.arch)) {
+    if (!artifact.output->link_to.empty()) continue;
     const Arch* arch = artifact.output->arch;
     spec.files.push_back({artifact.output->path, artifact.target->name,
                           arch != nullptr ? arch->text : "", artifact.path});
