@@ -86,7 +86,7 @@ TEST_CASE("each target that cannot be planned is reported, but not its dependent
                                               "b: {kind: bundle, sources: [a.c], deps: [a]}",
                                               "c: {kind: embed, sources: [a.c], symbol: 1x}"}));
   CHECK(run.errors == 2);
-  CHECK_HAS(run.messages, "kgen.yaml:3:32: error: asm cannot become bitcode");
+  CHECK_HAS(run.messages, "kgen.yaml:3:32: error: a.s: asm cannot become bitcode");
   CHECK_HAS(run.messages, "kgen.yaml:5:44: error: the symbol '1x' is not a C identifier");
 }
 
