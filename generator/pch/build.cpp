@@ -19,20 +19,20 @@ void kgen_wrapper_order(decltype(&__cxa_pure_virtual), decltype(&__cxa_deleted_v
 void kgen_wrapper_order(decltype(&__cxa_pure_virtual), decltype(&__cxa_deleted_virtual)) {}
 )";
 
-bool precompile(StepRun& step, const PrecompileSpec& spec, const PrecompiledFacts& facts,
-                bool instantiates, const Strings& flags = {}) {
-  const bool orders_wrapper =
-      facts.parent.empty() && !step.context.is_host_pass && spec.has_wrapper;
+// Puts `headers` on top of `parent`, which may be "".
+bool precompile(StepRun& step, const PrecompileSpec& spec, const Strings& headers,
+                const std::string& parent, const Strings& flags = {}) {
+  const bool orders_wrapper = parent.empty() && !step.context.is_host_pass && spec.has_wrapper;
   const std::string prefix_file = join_path(parent_of(step.output), "prefix.h");
   write_if_changed(prefix_file,
-                   std::string(orders_wrapper ? wrapper_order : "") + prefix_text(spec.headers));
+                   std::string(orders_wrapper ? wrapper_order : "") + prefix_text(headers));
   Strings command = tool_command(step);
   // kgen compares the files' content, and a `touch` must leave the header usable.
   append(command, {"-Xclang", "-fno-pch-timestamp"});
-  if (instantiates) append(command, {"-Xclang", "-fpch-instantiate-templates"});
+
   append(command, flags);
   command.push_back(std::string(own_folder) + prefix_file);
-  const ProcessResult result = run_trial(step, command, facts.parent);
+  const ProcessResult result = run_trial(step, command, parent);
   return result.ok() && result.output.empty();
 }
 
@@ -41,7 +41,9 @@ bool precompile(StepRun& step, const PrecompileSpec& spec, const PrecompiledFact
 // only their templates are instantiated early.
 bool precompile_runtime(StepRun& step, const PrecompileSpec& spec, const PrecompiledFacts& facts) {
   const std::string depfile = step.scratch(".d");
-  if (!precompile(step, spec, facts, spec.is_optimised, header_list_flags(depfile))) return false;
+  Strings flags = header_list_flags(depfile);
+  if (spec.is_optimised) append(flags, {"-Xclang", "-fpch-instantiate-templates"});
+  if (!precompile(step, spec, spec.headers, facts.parent, flags)) return false;
   note_headers(step, step.command, depfile);
   return step.project_reads().empty();
 }
@@ -66,8 +68,13 @@ std::string build_precompiled(StepRun& step, const PrecompileSpec& spec, Precomp
   for (const auto find : {unsaved_pragma, changed_assert}) {
     if (std::string state = find(text); !state.empty()) return state;
   }
-  if (!precompile(step, spec, facts, false)) return "the headers draw a warning or an error";
-  return witness_objection(step, facts, text);
+  if (!precompile(step, spec, spec.headers, facts.parent))
+    return "the headers draw a warning or an error";
+  // Templates that the parent has instantiated early can put functions in another order.
+  const auto rebuild = [&] {
+    return !facts.parent.empty() && precompile(step, spec, facts.headers, "");
+  };
+  return witness_objection(step, facts, text, rebuild);
 }
 
 }  // namespace kgen

@@ -94,7 +94,7 @@ class Witness {
   Witness(StepRun& step, PrecompiledFacts& facts, const Preprocessed& text)
       : step_(step), facts_(facts), text_(text) {}
 
-  std::string objection() {
+  std::string objection(const std::function<bool()>& rebuild) {
     if (std::string reason = escaping_lambda(text_); !reason.empty()) return reason;
     const std::optional<Strings> pushed = pushed_macros(text_);
     if (!pushed) return "a macro names what '#pragma push_macro' saves";
@@ -103,18 +103,21 @@ class Witness {
     if (!text_.project_headers().empty() && !list_functions())
       return "a function in it has an error";
 
-    const Trial precompiled = compile_with_valid_calls();
+    Trial precompiled = compile_with_valid_calls();
     const Trial plain = compile("");
     const Strings warnings = warnings_of(plain);
     for (const std::string& warning : warnings) {
       if (!warning.starts_with(plain.source)) return "it can draw " + plain_spelling(warning);
     }
-    if (!plain.output || !precompiled.output) return "its witness does not compile";
+    if (!plain.output) return "its witness does not compile";
+    const Strings code = lines_without_offsets(*plain.output);
+    if (precompiled.output && lines_without_offsets(*precompiled.output) != code && rebuild())
+      precompiled = compile(step_.temporary());
+    if (!precompiled.output) return "its witness does not compile";
     if (const auto line = first_difference(warnings, warnings_of(precompiled))) {
       return "macros or diagnostics would differ, at" + line->substr(line->find(": ") + 1);
     }
-    if (const auto line = first_difference(lines_without_offsets(*plain.output),
-                                           lines_without_offsets(*precompiled.output))) {
+    if (const auto line = first_difference(code, lines_without_offsets(*precompiled.output))) {
       return "the code would differ, at " + *line;
     }
     const std::set<std::string> called = defined_functions(*plain.output);
@@ -183,8 +186,9 @@ class Witness {
 
 }  // namespace
 
-std::string witness_objection(StepRun& step, PrecompiledFacts& facts, const Preprocessed& text) {
-  return Witness(step, facts, text).objection();
+std::string witness_objection(StepRun& step, PrecompiledFacts& facts, const Preprocessed& text,
+                              const std::function<bool()>& rebuild) {
+  return Witness(step, facts, text).objection(rebuild);
 }
 
 }  // namespace kgen

@@ -2,6 +2,8 @@
 // source includes the headers, probes for state that they leave open, and calls their functions.
 #pragma once
 
+#include <functional>
+
 #include "generator/exec/step_run.h"
 #include "generator/pch/facts.h"
 #include "generator/pch/preprocessed.h"
@@ -9,7 +11,9 @@
 namespace kgen {
 
 // The header is the step's temporary file, and `text` what it holds. Returns why sources must not
-// use it, or "" if IR, diagnostics and macros are equal.
-std::string witness_objection(StepRun& step, PrecompiledFacts& facts, const Preprocessed& text);
+// use it, or "" if IR, diagnostics and macros are equal. If the IR differs, `rebuild` may make the
+// header in another way, and says whether it did.
+std::string witness_objection(StepRun& step, PrecompiledFacts& facts, const Preprocessed& text,
+                              const std::function<bool()>& rebuild);
 
 }  // namespace kgen

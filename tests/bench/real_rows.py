@@ -152,7 +152,7 @@ class RealRows:
         return [race.result("Add an unused function to ggml's common.cuh", 3.5)]
 
     def ggml_cores(self) -> list[Result]:
-        source = "src/ggml-cuda/template-instances/mmq-instance-q8_0.cu"
+        source = "src/ggml-cuda/template-instances/fattn-tile-instance-dkq128-dv128.cu"
         project = AdoptedProject(self.bench, "ggml", source, ARCHS[:1])
         project.adopt(["--partitions", "32"])
 
