@@ -23,6 +23,9 @@ int of_project_text(size_t bytes) {
   return 1 + static_cast<int>(std::min<size_t>(bytes / 1000, 100'000));
 }
 
+// It parses them once more, and generates code for the many functions of a library.
+int of_witness(int cost, bool has_library) { return has_library ? cost * 17 / 10 : cost; }
+
 bool is_worth_splitting(const TextSize& size) {
   return size.includes_library || size.bytes > 16'000 || size.templates > 5;
 }

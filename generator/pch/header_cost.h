@@ -17,6 +17,8 @@ inline constexpr int step = 55;
 // `header` is spelled `<name>`.
 int of_system_header(const std::string& header);
 int of_project_text(size_t bytes);
+// Of proving a precompiled header whose headers take `cost` to parse.
+int of_witness(int cost, bool has_library);
 // Whether to precompile headers of this cost for `uses` of a pass's `sources`.
 bool pays(int cost, int uses, int sources, int overhead);
 // Whether generating code may take longer than starting a second compiler for it.

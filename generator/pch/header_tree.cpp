@@ -191,13 +191,14 @@ class HeaderPlanner {
       }
       chain.links.push_back(std::move(link));
     }
+    const bool has_library = std::ranges::any_of(seen, is_library_header);
     bool needs_witness = false;
     for (Link& link : chain.links) {
       link.hash = hash_of(link.flags, hash_of(link.header));
       chain.cost += link.cost;
       needs_witness =
           needs_witness || (!link.header.empty() && !IncludeOrder({link.header}).is_runtime_only());
-      link.witness_cost = needs_witness ? chain.cost : 0;
+      link.witness_cost = needs_witness ? header_cost::of_witness(chain.cost, has_library) : 0;
     }
   }
 
