@@ -8,17 +8,17 @@
 namespace kgen {
 namespace {
 
-constexpr std::string_view format_mark = "kgen adoption 1";
+constexpr std::string_view record_mark = "kgen adoption 1";
 
 }  // namespace
 
 std::optional<AdoptionRecord> AdoptionRecord::load(const std::string& folder) {
-  return decode_state<AdoptionRecord>(format_mark,
+  return decode_state<AdoptionRecord>(record_mark,
                                       try_read_file(state::adoption.in(folder)).value_or(""));
 }
 
 void AdoptionRecord::save(const std::string& folder) const {
-  write_file(state::adoption.in(folder), encode_state(format_mark, *this));
+  write_file(state::adoption.in(folder), encode_state(record_mark, *this));
 }
 
 Hash AdoptionRecord::present_origin(const std::string& folder) {

@@ -17,7 +17,7 @@ namespace {
 // With the identity of their toolchain.
 using SavedAnswers = std::pair<Hash, std::map<Hash, CompilerAnswer>>;
 
-constexpr std::string_view format_mark = "kgen compiler answers 1";
+constexpr std::string_view answers_mark = "kgen compiler answers 1";
 constexpr std::string_view hipcc_line = "hipcc-cmd: ";
 
 }  // namespace
@@ -40,7 +40,7 @@ Hash compiler_environment() {
 CompilerAnswers::CompilerAnswers(std::string folder, std::string cache_file)
     : folder_(std::move(folder)), cache_file_(std::move(cache_file)) {
   std::tie(cached_toolchain_, cached_) =
-      decode_state<SavedAnswers>(format_mark, try_read_file(cache_file_).value_or(""))
+      decode_state<SavedAnswers>(answers_mark, try_read_file(cache_file_).value_or(""))
           .value_or(SavedAnswers());
 }
 
@@ -48,7 +48,7 @@ void CompilerAnswers::save(Hash toolchain) const {
   SavedAnswers saved{toolchain, used_};
   // An error may be about a file that is yet to come.
   std::erase_if(saved.second, [](const auto& entry) { return !entry.second.driver.error.empty(); });
-  write_if_changed(cache_file_, encode_state(format_mark, saved));
+  write_if_changed(cache_file_, encode_state(answers_mark, saved));
 }
 
 void CompilerAnswers::forget() {

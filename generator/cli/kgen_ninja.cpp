@@ -26,13 +26,21 @@ constexpr std::string_view tools_for_the_adopted_build =
 // CMake builds dozens of these to learn about its compilers.
 bool is_trial_compile(const std::string& folder) { return contains(folder, "/CMakeFiles/"); }
 
-// Runs in Ninja's folder. Returns whether there is an adopted manifest to run.
-bool adopt_if_needed(const std::string& manifest) {
+// Ninja can run the check of an adoption only if it can load its files.
+bool is_loadable(const std::string& folder) {
+  return is_file(adopted_manifest(folder)) &&
+         (!is_adopted(folder) || is_file(folder + "/build.ninja"));
+}
+
+// Runs in Ninja's folder. Returns whether Ninja should be given the adopted manifest.
+bool adopt_if_needed(const NinjaCall& call) {
+  const std::string& manifest = call.manifest;
   const std::string folder = real_path(".") + "/" + adoption_name(manifest);
   const std::optional<AdoptionRecord> record = AdoptionRecord::load(folder);
-  // Ninja can run the check only if it can load the files.
-  const bool is_loadable = !is_adopted(folder) || is_file(folder + "/build.ninja");
-  if (record && is_loadable && record->holds(folder)) return true;
+  const bool can_run = record && is_loadable(folder);
+  // Ninja's tools take a manifest as it is, and never regenerate it.
+  if (!call.tool.empty()) return can_run && is_listed(call.tool, tools_for_the_adopted_build);
+  if (can_run && record->holds(folder)) return true;
   try {
     return adopt_build(record ? parse_generation(record->check) : Options{.manifest = manifest},
                        record ? Adoption::always : Adoption::where_it_helps);
@@ -60,10 +68,7 @@ Strings arguments_for_ninja(const Strings& arguments) {
   const std::string adopted = adopted_manifest(adoption_name(call.manifest));
   const std::filesystem::path start = std::filesystem::current_path();
   std::filesystem::current_path(call.folder);
-  const bool runs_adopted =
-      (call.tool.empty() ||
-       (is_listed(call.tool, tools_for_the_adopted_build) && is_file(adopted))) &&
-      adopt_if_needed(call.manifest);
+  const bool runs_adopted = adopt_if_needed(call);
   std::filesystem::current_path(start);
   return runs_adopted ? with({"-f", adopted}, call.other_arguments) : arguments;
 }
