@@ -26,7 +26,7 @@ struct OptionBinder {
   const OptionUsage& usage;
   std::string name = !usage.names.empty()    ? join(usage.names, ",")
                      : usage.choices.empty() ? split(usage.value, "[.]").at(0)
-                                             : "what";
+                                             : "choice";
 
   CLI::Option* operator()(std::monostate /*none*/) const { return app.add_flag(name); }
   CLI::Option* operator()(bool Options::* field) const {
@@ -92,7 +92,11 @@ class CommandLine {
       option->description(usage.help)->required(is_positional && !usage.value.starts_with('['));
       option->type_name(
           is_positional && usage.choices.empty() ? "" : replace_all(usage.value, "...", ""));
-      if (!usage.choices.empty()) option->check(CLI::IsMember(usage.choices).description(""));
+      if (!usage.choices.empty()) {
+        option->check([&choices = usage.choices](const std::string& text) {
+          return has(choices, text) ? "" : "'" + text + "' is not one of " + join(choices, ", ");
+        });
+      }
       if (contains(usage.value, "=")) option->check(needs_equals);
       for (const std::string& other : usage.excludes) option->excludes(other);
       if (usage.is_hidden) option->group("");

@@ -18,6 +18,8 @@ using StepTimes = std::unordered_map<const Step*, Milliseconds>;
 
 Phase phase_of(const Step& step) {
   const Recipe& recipe = step.rule->recipe;
+  // These only copy what was built elsewhere.
+  if (recipe.title == "MATERIALIZE" || recipe.title == "IMPORT") return Phase::other;
   if (recipe.makes == FileType::precompiled_header) return Phase::precompile;
   if (step.compilation != nullptr) {
     return step.rule->is_host_pass             ? Phase::host
