@@ -56,9 +56,10 @@ set(kgen_common_headers <algorithm> <array> <map> <optional> <set> <span> <strin
 
 set(kgen_warnings -Wall -Wextra -Wconversion -Wno-missing-field-initializers
   $<$<BOOL:${KGEN_WERROR}>:-Werror>)
-# GCC 12 reports overlapping copies in `"text" + std::string()` that are not there.
+# GCC 12 reports overlapping copies in `"text" + std::string()` that are not there, and reads of an
+# empty std::optional behind the test that rules them out.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  list(APPEND kgen_warnings -Wno-restrict)
+  list(APPEND kgen_warnings -Wno-restrict -Wno-maybe-uninitialized)
 endif()
 
 # One library for each folder. A file may include only from its own folder and those before it.
