@@ -52,6 +52,7 @@ add_conda_test(other_ninjas_cached_edits "random edits through a shared cache*")
 add_conda_test(other_ninjas_cached_subninja "a subninja is looked up on every Ninja*")
 add_conda_test(other_ninjas_shared_parent "projects with the same names share a parent*")
 add_conda_test(other_ninjas_parent_default "the parent keeps its default*")
+add_conda_test(other_ninjas_order "the costliest compile starts first*")
 add_conda_test(other_ninjas_parent_pool "a pool of 2 holds under a parent*")
 
 add_library(stand_in_runtime STATIC field/stand_in_runtime.cpp)
