@@ -108,9 +108,8 @@ class UnitPlanner {
   }
 
   // The spec's fields differ from step to step, and so are in each one's role.
-  template <typename Spec>
-  const Rule* rule_for(Recipe recipe) {
-    Rule rule{.action = Spec::action, .recipe = std::move(recipe), .execution = access_};
+  const Rule* rule_for(std::string_view action, Recipe recipe) {
+    Rule rule{.action = action, .recipe = std::move(recipe), .execution = access_};
     return builder_.add_rule(std::move(rule));
   }
 
@@ -132,7 +131,7 @@ class UnitPlanner {
     // In place of a command, --join compares the hash of the unit's steps.
     const Recipe recipe{
         .title = "MATERIALIZE", .makes = root.rule->recipe.makes, .command = {{"", Slot::cuid}}};
-    materialize = {.rule = rule_for<MaterializeSpec>(recipe),
+    materialize = {.rule = rule_for(MaterializeSpec::action, recipe),
                    .output = result.output,
                    .inputs = {result.built},
                    .arch = root.arch,
@@ -166,7 +165,7 @@ class UnitPlanner {
 
   void add_lookup(std::span<Tree> trees) {
     const Tree& first = trees.front();
-    Step lookup{.rule = rule_for<CacheLookupSpec>({.title = "LOOKUP"}),
+    Step lookup{.rule = rule_for(CacheLookupSpec::action, {.title = "LOOKUP"}),
                 .label = first.label,
                 .target = first.root->target,
                 .priority = std::numeric_limits<int>::max()};
