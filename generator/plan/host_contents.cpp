@@ -231,7 +231,8 @@ class HostPlanner {
         bitcode.push_back({unit.arch, module.path});
       }
       if (packing_ == Packing::members) {
-        object.path = plan_standard_object(planner_, output_, object.path, bitcode);
+        object.path = plan_standard_object(
+            planner_, output_, std::string(planner_.label_of(source)), object.path, bitcode);
       } else {
         append(bitcode_, bitcode);
       }

@@ -124,7 +124,7 @@ HostParts plan_prebuilt(Planner& planner, const Output& output, const std::strin
   return parts;
 }
 
-std::string plan_standard_object(Planner& planner, const Output& output,
+std::string plan_standard_object(Planner& planner, const Output& output, const std::string& label,
                                  const std::string& host_object,
                                  const std::vector<ArchFile>& bitcode) {
   const Toolchain& toolchain = planner.toolchain;
@@ -149,16 +149,19 @@ std::string plan_standard_object(Planner& planner, const Output& output,
                           : planner.add(planner.step(link_bitcode(toolchain), paths, arch)));
   }
   // The host object is the first input, so that the result has its name.
+  Step object;
   if (driver_of(planner, output) == OffloadDriver::old_driver) {
     modules.insert(modules.begin(), host_object);
-    return planner.add(
-        planner.step(bundle_rdc_object(toolchain, ids, host.triple()), modules, output.arch));
+    object = planner.step(bundle_rdc_object(toolchain, ids, host.triple()), modules, output.arch);
+  } else {
+    Step package = planner.step(package_bitcode(toolchain, ids, modules), {}, output.arch);
+    package.also_reads = modules;
+    package.label = label;
+    const std::string section = planner.add(std::move(package));
+    object = planner.step(embed_package(toolchain, section), {host_object}, output.arch);
+    object.also_reads = {section};
   }
-  Step package = planner.step(package_bitcode(toolchain, ids, modules), {}, output.arch);
-  package.also_reads = modules;
-  const std::string section = planner.add(std::move(package));
-  Step object = planner.step(embed_package(toolchain, section), {host_object}, output.arch);
-  object.also_reads = {section};
+  object.label = label;
   return planner.add(std::move(object));
 }
 

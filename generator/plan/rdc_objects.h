@@ -10,8 +10,8 @@ namespace kgen {
 HostParts plan_prebuilt(Planner& planner, const Output& output, const std::string& path,
                         Location where);
 
-// Returns the path of `host_object` with the bitcode packed into it.
-std::string plan_standard_object(Planner& planner, const Output& output,
+// Returns the path of `host_object` with the bitcode packed into it. `label` is the step's.
+std::string plan_standard_object(Planner& planner, const Output& output, const std::string& label,
                                  const std::string& host_object,
                                  const std::vector<ArchFile>& bitcode);
 

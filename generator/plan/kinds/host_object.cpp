@@ -16,7 +16,8 @@ void add_bitcode(Planner& planner, const Output& output, HostContents& contents)
                                ? contents.files[0].path
                                : planner.add(planner.step(join_host_objects(planner.toolchain),
                                                           paths_of(contents.files), output.arch));
-  contents.files = {{plan_standard_object(planner, output, host, contents.bitcode)}};
+  contents.files = {
+      {plan_standard_object(planner, output, planner.target().name, host, contents.bitcode)}};
 }
 
 void plan_output(Planner& planner, const Output& output, HostContents& contents) {
