@@ -101,6 +101,13 @@ const Arch* editor_arch(const Session& session, const std::string& name) {
                 "choose from " + join(built, ", "));
 }
 
+// After `rm -rf build`, Ninja opens its logs there before it runs kgen.
+bool is_unused(const std::string& folder) {
+  return std::ranges::all_of(list_folder(folder), [](const FolderEntry& entry) {
+    return entry.name.starts_with(".ninja_");
+  });
+}
+
 // A folder that was there before may hold the user's own files too.
 void hide_from_git(const Layout& layout, bool is_new_folder) {
   constexpr std::string_view everything = "# Written by kgen.\n*\n";
@@ -139,7 +146,7 @@ void write_build(Session& session, const Options& options, LookLog looks) {
   ManifestOptions manifest = manifest_options(session, options);
   const std::string manifest_path = layout.absolute(manifest.path);
 
-  const bool is_new_folder = list_folder(layout.build_dir).empty();
+  const bool is_new_folder = is_unused(layout.build_dir);
   const bool has_state = is_file(state::outputs.in(layout.build_dir));
   const std::optional<std::string> listed =
       has_state ? std::nullopt : listed_outputs(layout, manifest_path);

@@ -135,12 +135,11 @@ Toolchain mark_out_of_date(std::vector<ReportInput>& inputs, const Options& opti
     for (ReportInput& input : inputs)
       input.is_out_of_date = !fresh.contains(normal_path(input.path));
     return session.toolchain;
-  } catch (const Reported&) {
-  } catch (const Failure&) {
+  } catch (const std::exception& /*reported_by_other_commands*/) {
+    print_message(Severity::warning, "cannot tell which outputs are out of date",
+                  "'kgen why' shows the error in the project or its toolchain");
+    return {};
   }
-  print_message(Severity::warning, "cannot tell which outputs are out of date",
-                "'kgen why' shows the error in the project or its toolchain");
-  return {};
 }
 
 void report_kernels(const Options& options, const std::string& build_dir) {

@@ -89,7 +89,7 @@ TEST_CASE("verify compiles a host object in one call, and reruns no command") {
 )");
   const ProcessResult result = try_verify(space);
   CHECK(result.ok());
-  CHECK_HAS(result.output, "[1/2] HIP k.hip");
+  CHECK_HAS(result.output, "[1/1] HIP k.hip");
   CHECK(space.read("runs") == "run\n");
   CHECK_HAS(registered_by(space, {"out/k.o"}), "1 kernel");
 }
