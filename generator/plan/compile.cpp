@@ -188,6 +188,13 @@ CompileOptions options_for(Planner& planner, const CompileRequest& request,
   return options;
 }
 
+// Then the pass's bitcode is part of an output.
+bool ships_bitcode(const Planner& planner, const CompileOptions& options) {
+  const Target& target = planner.target();
+  return !options.for_host &&
+         (target.kind == Kind::bitcode || !target.settings().is_on("device_link", true));
+}
+
 Rule compile_rule(const Planner& planner, const Compilation& compilation, Emit emit, bool is_cut) {
   const Toolchain& toolchain = planner.toolchain;
   const CompileOptions& options = compilation.options;
@@ -202,7 +209,7 @@ Rule compile_rule(const Planner& planner, const Compilation& compilation, Emit e
       .foreign_ir_version = options.language == Language::ir ? options.code_object_version : 0,
       .is_unlinked_hip = is_unlinked_hip,
       .debugs_with_precompiled = may_precompile && options.debug,
-      .keeps_offsets = may_precompile && planner.target().kind == Kind::bitcode,
+      .keeps_offsets = may_precompile && ships_bitcode(planner, options),
       .ignores_offsets = emit == Emit::front_end && !options.for_host && !is_cut};
   Rule rule = Rule::of(spec, compile(toolchain, options, emit));
   rule.parses = true;
@@ -230,7 +237,9 @@ const Compilation& compilation_for(Planner& planner, const CompileRequest& reque
                           .options = options_for(planner, request, inherited.settings),
                           .inputs = planner.paths(*source.settings, "inputs")};
   if (!request.fat_binary.empty()) compilation.inputs.push_back(request.fat_binary);
-  compilation.obstacle = planner.shortcut_obstacle;
+  compilation.obstacle = compilation.options.debug && ships_bitcode(planner, compilation.options)
+                             ? "its bitcode is shipped, and would have other debug information"
+                             : planner.shortcut_obstacle;
   planner.shortcuts.examine(compilation, request.emit, inherited.order_only_deps != nullptr);
   const bool is_cut = is_partitioned(planner, compilation, request.arch, request.emit);
   compilation.splits = compilation.splits || is_cut;
