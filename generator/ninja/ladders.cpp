@@ -29,9 +29,9 @@ std::vector<const Step*> costliest_compiles(const Graph& graph) {
   return steps;
 }
 
-class Readers {
+class StepReaders {
  public:
-  explicit Readers(const Graph& graph) {
+  explicit StepReaders(const Graph& graph) {
     readers_.reserve(graph.steps.size());
     for (const Step& step : graph.steps) {
       // A dyndep file names its inputs, and only when a cache lacks its output.
@@ -83,7 +83,7 @@ bool continues(const Step& step, const Step& compile) {
 std::vector<Ladder> plan_ladders(const Graph& graph, const Layout& layout) {
   const std::vector<const Step*> costliest = costliest_compiles(graph);
   if (costliest.empty()) return {};
-  Readers readers(graph);
+  StepReaders readers(graph);
   size_t highest = 0;
   for (const Step& step : graph.steps) {
     if (step.compilation != nullptr) highest = std::max(highest, readers.height_of(step));
