@@ -132,9 +132,7 @@ class Finder {
     while (++index < words.size()) {
       std::string& word = words[index];
       const bool has_next = index + 1 < words.size();
-      if (word.starts_with("-D") && word.size() > 2) {
-        command.words.push_back(std::move(word));
-      } else if (word.starts_with("-o") && !word.starts_with("-obj")) {
+      if (word.starts_with("-o") && !word.starts_with("-obj")) {
         output = word == "-o" && has_next ? words[++index] : word.substr(2);
       } else if (is_listed(word, "-MF -MT -MQ")) {
         ++index;

@@ -55,6 +55,7 @@ Keys take_defaults(std::vector<Group>& groups) {
   std::vector<Keys*> targets;
   for (Group& group : groups) {
     std::vector<Keys*> sources;
+    sources.reserve(group.source_keys.size());
     for (Keys& keys : group.source_keys) sources.push_back(&keys);
     group.keys = take_shared(sources);
     targets.push_back(&group.keys);
