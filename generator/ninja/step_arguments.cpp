@@ -30,7 +30,9 @@ Strings arguments_of(const Step& step, const Toolchain& toolchain, const Layout&
       action_arguments(*step.rule, toolchain, layout.relative(layout.build_dir)).text;
   std::string command;
   for (size_t at = 0; at < rule.size(); ++at) {
-    if (rule[at] != '$' || !is_word_letter(rule[++at])) {
+    const bool is_escape = rule[at] == '$';
+    if (is_escape) ++at;
+    if (!is_escape || !is_word_letter(rule[at])) {
       command += rule[at];
       continue;
     }
