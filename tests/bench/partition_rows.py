@@ -18,7 +18,7 @@ from sides import ARCHS, Project, Recipe
 
 SOURCE = "src/products.hip"
 SIMULATED_CORES = 16
-#s_endpgm, up to gfx10 and after it.
+# s_endpgm, up to gfx10 and after it.
 END_OF_PROGRAM = [struct.pack("<I", word) for word in (0xBF810000, 0xBFB00000)]
 
 
@@ -68,7 +68,7 @@ def race_on_many_cores(
 
 
 class PartitionRows:
-#Each is a method.
+    # Each is a method.
     NAMES = ("partition_edit", "partition_cores")
 
     def __init__(self, bench: Bench, hip_peer: peers.HipCommands) -> None:
