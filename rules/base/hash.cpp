@@ -3,7 +3,6 @@
 #include <fmt/compile.h>
 #include <xxhash.h>
 
-#include <charconv>
 #include <memory>
 
 namespace kgen {
@@ -27,11 +26,5 @@ Hash hash_of_pieces(const std::function<std::string_view()>& next_piece) {
 }
 
 std::string to_hex(Hash hash) { return fmt::format(FMT_COMPILE("{:016x}"), hash); }
-
-Hash from_hex(std::string_view digits) {
-  Hash hash = 0;
-  std::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), hash, 16);
-  return hash;
-}
 
 }  // namespace kgen

@@ -19,7 +19,5 @@ Hash hash_of(const Strings& items, Hash seed = 0);
 Hash hash_of_pieces(const std::function<std::string_view()>& next_piece);
 // Sixteen hexadecimal digits.
 std::string to_hex(Hash hash);
-// 0 for anything else.
-Hash from_hex(std::string_view digits);
 
 }  // namespace kgen
