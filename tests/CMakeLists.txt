@@ -67,9 +67,7 @@ add_test(NAME hazards COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/hazards/run
 set_tests_properties(hazards PROPERTIES
   ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache;PYTHONDONTWRITEBYTECODE=1")
 
-# The longest test starts first.
-if(TEST e2e.cmake_fetch)
-  set_tests_properties(e2e.cmake_fetch PROPERTIES COST 1000)
-endif()
+# These take a third of the time, so `./setup test` leaves them to `.ci/run`.
+set_tests_properties(e2e.cmake_fetch e2e.flag_table e2e.shortcut_flags hazards PROPERTIES LABELS long)
 
 add_subdirectory(fuzz)

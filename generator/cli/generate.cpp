@@ -158,7 +158,7 @@ void write_build(Session& session, const Options& options, LookLog looks) {
     return write_manifest(graph, session.project, session.toolchain, layout, manifest);
   });
   const Ownership ownership(layout, output_lines(session), listed.value_or(""));
-  refuse_foreign_outputs(session, ownership);
+  if (!is_new_folder) refuse_foreign_outputs(session, ownership);
   const Arch* preferred = editor_arch(session, options.editor_arch);
   const std::string prefix =
       options.install_prefix.empty() ? "/usr/local" : real_path(options.install_prefix);

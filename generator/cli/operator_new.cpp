@@ -1,5 +1,6 @@
 // The program's `new` and `delete`. Generating a large build makes a million small objects, and
 // with malloc alone over a quarter of its time would go into allocating them and into page faults.
+// jemalloc and tcmalloc win back only part of that, and make each step start later.
 #include <sys/mman.h>
 
 #include <array>

@@ -164,7 +164,7 @@ TEST_CASE("describe names each source's precompiled header, or why it has none")
   }
   space.write("kgen.yaml", R"(archs: gfx90a
 targets:
-  k: {kind: code_object, sources: [a.hip, b.hip, {path: c.hip, debug: true}]}
+  k: {kind: code_object, sources: [a.hip, b.hip, {path: c.hip, flags: -fno-common}]}
 )");
   space.generate();
   const std::string json = space.must({kgen_program(), "describe", "k", "-Bout", "--json"});
@@ -173,7 +173,7 @@ targets:
                    "for s in j['steps'] if s['name'].startswith('HIP')]") == "True True False");
   const std::string text = space.must({kgen_program(), "describe", "k", "-Bout"});
   CHECK_HAS(text, ", up to <hip/hip_runtime.h>");
-  CHECK_HAS(text, "no precompiled header: 'debug'");
+  CHECK_HAS(text, "no precompiled header: '-fno-common'");
   CHECK_HAS(space.must({kgen_program(), "describe", "k", "--plain"}),
             "no precompiled header: --plain");
 }

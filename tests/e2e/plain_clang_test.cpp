@@ -7,6 +7,7 @@ namespace {
 constexpr std::string_view real_source = R"(#include <hip/hip_runtime.h>
 #include <cassert>
 #include <vector>
+#include "tests/e2e/shortcuts.h"
 __device__ float bias = 2;
 template <int N> __device__ float power(float x) {
   float result = 1;
@@ -67,10 +68,12 @@ TEST_CASE("a host object has the device and host code of the ordinary clang call
     CAPTURE(toolchain.name);
     const Workspace space(toolchain);
     space.write("k.hip", heavy(real_source));
-    const Strings steps =
-        space.make("archs: gfx90a:xnack-\ntargets:\n  k: {kind: host_object, sources: k.hip}\n");
-    CHECK(starting_with(steps, "PCH").size() == 2);
-    CHECK(starting_with(steps, "CODEGEN").size() == 1);
+    space.write("twin.hip", space.read("k.hip"));
+    const Strings steps = space.make(
+        "archs: gfx90a:xnack-\ntargets:\n  k: {kind: host_object, per_source: true, sources: "
+        "'*.hip'}\n");
+    CHECK(!has(used_by(space, "k.hip"), "none"));
+    CHECK(starting_with(steps, "CODEGEN").size() == 4);
     space.generate({"--plain", "-B", "plain"});
     CHECK(starting_with(space.build({"-C", "plain"}), "PCH").empty());
     CHECK(space.output_hashes() == space.output_hashes("plain"));

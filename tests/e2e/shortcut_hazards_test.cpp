@@ -80,7 +80,7 @@ TEST_CASE("state that a header leaves open reaches the source") {
     CHECK_HAS(registered_by(space, {"out/uploaded1.o"}), "1 variable");
     CHECK_HAS(registered_by(space, {"out/registered1.o"}), "1 variable");
     CHECK_HAS(space.must({kgen_program(), "describe", "section", "-B", "out"}),
-              "it was refused: '../section/h.h' has '#pragma clang section");
+              "none for 4: '../section/h.h' has '#pragma clang section");
   }
 }
 
