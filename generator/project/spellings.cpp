@@ -9,9 +9,9 @@ void Spellings::note(const std::string& absolute, Location where, std::string_vi
   for (; is_inside(written, "..") && folder != "/"; folder = parent_of(folder)) {
     written.remove_prefix(std::min(written.find_first_not_of('/', 2), written.size()));
   }
-  spellings_.try_emplace(hash_of(absolute, where.offset),
-                         Spelling{std::string(written.starts_with('/') ? "" : folder),
-                                  std::string(written)});
+  spellings_.try_emplace(
+      hash_of(absolute, where.offset),
+      Spelling{std::string(written.starts_with('/') ? "" : folder), std::string(written)});
 }
 
 std::optional<std::string> Spellings::of(const std::string& absolute, Location where,

@@ -41,6 +41,7 @@ std::vector<DeviceImage> unpack(const std::string& path, const std::string& pack
     }
   }
   std::vector<DeviceImage> images;
+  images.reserve(numbered.size());
   for (auto& [number, image] : numbered) images.push_back(std::move(image));
   return images;
 }

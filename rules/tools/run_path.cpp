@@ -21,8 +21,7 @@ struct DynamicTable {
     section = file.section(".dynamic").value_or("");
     strings = file.section(".dynstr").value_or("");
     entries.resize(section.size() / sizeof(Elf64_Dyn));
-    std::copy_n(section.data(), entries.size() * sizeof(Elf64_Dyn),
-                static_cast<char*>(static_cast<void*>(entries.data())));
+    section.copy(reinterpret_cast<char*>(entries.data()), entries.size() * sizeof(Elf64_Dyn));
   }
 
   std::string_view text_of(const Elf64_Dyn& entry) const {

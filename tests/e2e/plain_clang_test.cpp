@@ -1,5 +1,5 @@
 // The shortcuts give the bytes of --plain, and that gives the machine code of one clang call.
-#include "tests/support/workspace.h"
+#include "tests/e2e/shortcuts.h"
 
 namespace kgen::test {
 namespace {
@@ -7,7 +7,6 @@ namespace {
 constexpr std::string_view real_source = R"(#include <hip/hip_runtime.h>
 #include <cassert>
 #include <vector>
-#include "tests/e2e/shortcuts.h"
 __device__ float bias = 2;
 template <int N> __device__ float power(float x) {
   float result = 1;

@@ -60,7 +60,7 @@ TEST_CASE("files that arrive with the mtimes of those they replace are noticed, 
   size_t turn = 0;
   for (const std::string& way : ways) {
     for (const bool generates : {false, true}) {
-      const std::string ninja = ninjas[turn++ % ninjas.size()];
+      const std::string& ninja = ninjas[turn++ % ninjas.size()];
       INFO(way, " ", ninja);
       const ScopedVariable path(
           "PATH", fmt::format("{}:{}", parent_of(ninja), environment_variable("PATH")));
