@@ -96,12 +96,13 @@ Options with_project_found(Options options) {
 void remember_generation(const Session& session, LookLog looks, const Strings& written) {
   const Layout& layout = session.layout;
   // The build changes these itself.
-  std::unordered_set<std::string> outputs;
-  for (const Artifact& artifact : session.graph.artifacts)
-    outputs.insert(layout.absolute(artifact.path));
+  std::unordered_set<std::string_view> outputs(session.graph.artifacts.size());
+  for (const Artifact& artifact : session.graph.artifacts) outputs.insert(artifact.path);
+  const std::string state_folder = state::folder.in(layout.build_dir);
   std::erase_if(looks.answers, [&](const auto& look) {
     const std::string& path = look.first.second;
-    return outputs.contains(path) || (path + "/").starts_with(state::folder.in(layout.build_dir));
+    return (path + "/").starts_with(state_folder) ||
+           (path.starts_with('/') && outputs.contains(relative_path(path, layout.ninja_dir)));
   });
 
   const LookLog::Scope scope(&looks);

@@ -22,6 +22,7 @@ struct Rule {
   std::string_view action;
   Strings spec;
   Recipe recipe;
+  // Those that follow from the recipe are set when the rule joins the graph.
   StepTraits traits;
   // Whether the command reads sources and their headers, and whether for the host.
   bool parses = false;
@@ -33,16 +34,18 @@ struct Rule {
 
   template <typename Spec>
   static Rule of(Spec spec, Recipe recipe) {
-    StepTraits traits = traits_of(recipe);
-    traits.is_pure = requires { requires Spec::is_pure; };
-    return {Spec::action, write_fields(std::move(spec)), std::move(recipe), traits};
-  }
-
-  template <typename Spec>
-  bool is() const {
-    return action == Spec::action;
+    const StepTraits traits{.is_pure = requires {requires Spec::is_pure;
   }
 };
+return {Spec::action, write_fields(std::move(spec)), std::move(recipe), traits};
+}  // namespace kgen
+
+template <typename Spec>
+bool is() const {
+  return action == Spec::action;
+}
+}
+;
 
 // One source under one set of options, for any number of architectures.
 struct Compilation {

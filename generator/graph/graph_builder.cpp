@@ -8,9 +8,13 @@ namespace kgen {
 const Rule* GraphBuilder::add_rule(Rule rule, bool is_private) {
   rule.hash = hash_of(rule.spec, hash_of(rule.action, rule.recipe.hash()));
   rule.number = graph.rules.size();
-  if (is_private) return &graph.rules.emplace_back(std::move(rule));
+  const auto add = [&] {
+    rule.traits.complete(rule.recipe);
+    return &graph.rules.emplace_back(std::move(rule));
+  };
+  if (is_private) return add();
   const Rule*& known = rules_[rule.hash];
-  if (known == nullptr) known = &graph.rules.emplace_back(std::move(rule));
+  if (known == nullptr) known = add();
   return known;
 }
 

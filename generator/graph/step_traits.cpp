@@ -20,10 +20,11 @@ bool ties_to_this_run(const Argument& argument) {
 
 }  // namespace
 
-StepTraits traits_of(const Recipe& recipe) {
-  const bool is_cacheable = recipe.work != Work::open && recipe.side_folder.empty() &&
-                            std::ranges::none_of(recipe.command, ties_to_this_run);
-  return {.is_cacheable = is_cacheable, .is_remotable = is_cacheable && recipe.work == Work::heavy};
+void StepTraits::complete(const Recipe& recipe) {
+  is_cacheable = recipe.work != Work::open && recipe.side_folder.empty() &&
+                 std::ranges::none_of(recipe.command, ties_to_this_run);
+  is_remotable = is_cacheable && recipe.work == Work::heavy;
+  is_launchable = is_launchable && is_cacheable;
 }
 
 Hash release_of(const Recipe& recipe, const Toolchain& toolchain) {

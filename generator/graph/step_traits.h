@@ -14,10 +14,10 @@ struct StepTraits {
   bool is_launchable = false;
   // kgen itself makes the output, from the inputs alone.
   bool is_pure = false;
-};
 
-// As far as the command tells.
-StepTraits traits_of(const Recipe& recipe);
+  // Sets those that the command decides.
+  void complete(const Recipe& recipe);
+};
 
 // Of the step's tools. It is the same on every machine with this toolchain.
 Hash release_of(const Recipe& recipe, const Toolchain& toolchain);

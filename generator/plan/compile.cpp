@@ -215,8 +215,7 @@ Rule compile_rule(const Planner& planner, const Compilation& compilation, Emit e
   rule.parses = true;
   rule.is_host_pass = options.for_host;
   // Compiler caches know no OpenCL, and before LLVM 17 no spelling of an unlinked HIP object.
-  rule.traits.is_launchable = rule.traits.is_cacheable && !has_no_headers(options) &&
-                              options.language != Language::opencl &&
+  rule.traits.is_launchable = !has_no_headers(options) && options.language != Language::opencl &&
                               (toolchain.llvm_version[0] >= 17 || !is_unlinked_hip);
   return rule;
 }
