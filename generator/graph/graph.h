@@ -59,6 +59,8 @@ struct Compilation {
   bool splits = false;
   Strings inputs;
   Strings leading_includes;
+  // A guess at the milliseconds that its code takes, beyond parsing the headers.
+  int code_cost = 0;
   // Why it can use no precompiled header, if so.
   std::string obstacle;
 };

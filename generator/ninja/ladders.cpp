@@ -74,8 +74,10 @@ class StepReaders {
 
 // Whether the step does more of the compile's work, as a back end does.
 bool continues(const Step& step, const Step& compile) {
-  return step.arch == compile.arch && step.label == compile.label && makes_device_code(step) &&
-         step.rule->recipe.makes != FileType::code_object;
+  const bool is_device_work =
+      makes_device_code(step) && step.rule->recipe.makes != FileType::code_object;
+  return step.arch == compile.arch && step.label == compile.label &&
+         (is_device_work || step.rule->is<BackEndSpec>());
 }
 
 }  // namespace

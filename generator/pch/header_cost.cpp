@@ -6,7 +6,7 @@ int of_system_header(const std::string& header) {
   const std::string name = " " + header.substr(1, header.size() - 2) + " ";
   if (name == " hip/hip_runtime.h ") return 170;
   if (name.starts_with(" hip/")) return 30;
-  if (is_library_header(header)) return 1000;
+  if (is_library_header(header)) return library;
   // The wrapper has included these, or they are C's.
   if (contains(name, ".") ||
       contains(
@@ -21,6 +21,10 @@ int of_system_header(const std::string& header) {
 
 int of_project_text(size_t bytes) {
   return 1 + static_cast<int>(std::min<size_t>(bytes / 1000, 100'000));
+}
+
+int of_code(const TextSize& size) {
+  return static_cast<int>(std::min<size_t>(size.bytes / 100 + size.templates * 30, 400'000));
 }
 
 // It parses them once more, and generates code for the many functions of a library.

@@ -14,9 +14,14 @@ inline constexpr int wrapper = 330;
 // Starting one more compiler, and loading one more file into every compile after it.
 inline constexpr int step = 55;
 
+// A header of a template library.
+inline constexpr int library = 1000;
+
 // `header` is spelled `<name>`.
 int of_system_header(const std::string& header);
 int of_project_text(size_t bytes);
+// Of instantiating and generating the code of a source with its project headers.
+int of_code(const TextSize& size);
 // Of proving a precompiled header whose headers take `cost` to parse.
 int of_witness(int cost, bool has_library);
 // Whether to precompile headers of this cost for `uses` of a pass's `sources`.

@@ -96,8 +96,9 @@ class HeaderPlanner {
       const std::string_view pass = for_host ? std::string_view() : step.arch->text;
       leaves.push_back(insert(trees[{pass, step.compilation->options.debug}], chain, step,
                               hash_of(pass, chain.group_hash)));
-      // A host pass generates its code in the same step.
-      step.priority += chain.cost + (for_host ? header_cost::wrapper : 0);
+      // A host pass has the most code besides the kernels.
+      step.priority +=
+          chain.cost + step.compilation->code_cost + (for_host ? header_cost::wrapper : 0);
     }
     for (auto& [key, tree] : trees) {
       for (int overhead = header_cost::step;
@@ -237,7 +238,11 @@ class HeaderPlanner {
       node.cost_since_chosen =
           link_of(node).cost + (starts_anew ? 0 : node.parent->cost_since_chosen);
       // An edit of a project header, or a failed witness, should leave the rest precompiled.
-      const bool is_boundary = node.heir == nullptr || origin_of(node) < origin_of(*node.heir);
+      // That saves nothing in a clean build, so only a library is worth a witness of its own.
+      const bool is_worth_keeping =
+          origin_of(node) == Origin::runtime || node.cost_since_chosen >= header_cost::library;
+      const bool is_boundary =
+          node.heir == nullptr || (origin_of(node) < origin_of(*node.heir) && is_worth_keeping);
       node.chosen = is_boundary && header_cost::pays(node.cost_since_chosen, node.uses, sources,
                                                      overhead + link_of(node).witness_cost);
       count += node.chosen ? 1 : 0;

@@ -38,13 +38,15 @@ void ShortcutPlanner::examine(Compilation& compilation, Emit emit, bool has_gene
   const CompileOptions& options = compilation.options;
   if (compilation.obstacle.empty()) compilation.obstacle = obstacle_in(options, builder_.toolchain);
   if (!compilation.obstacle.empty()) return;
+  SourceOpening opening = scanner_.opening(compilation.path, SearchPath::of(options.flags.words()));
+  compilation.code_cost = header_cost::of_code(opening.size);
   // Debug information holds a checksum of the source, so no edit would stop between the two ends.
   if (options.debug) {
     if (!has_room_for_debug(options))
       compilation.obstacle = "too many debug builds differ in their flags";
     return;
   }
-  SourceOpening opening = scanner_.opening(compilation.path, SearchPath::of(options.flags.words()));
+
   compilation.leading_includes = std::move(opening.includes);
   // Generated files may not exist yet, and the graph should not change once they do.
   const bool is_heavy = has_generated_headers || header_cost::is_worth_splitting(opening.size);
