@@ -27,8 +27,12 @@ int of_code(const TextSize& size) {
   return static_cast<int>(std::min<size_t>(size.bytes / 100 + size.templates * 30, 400'000));
 }
 
-// It parses them once more, and generates code for the many functions of a library.
-int of_witness(int cost, bool has_library) { return has_library ? cost * 17 / 10 : cost; }
+// It parses them once more. A library's templates make that slower, and most of all where it calls
+// each of a project's functions.
+int of_witness(int cost, bool has_library, bool has_project_header) {
+  if (!has_library) return cost;
+  return has_project_header ? cost * 4 : cost * 17 / 10;
+}
 
 bool is_worth_splitting(const TextSize& size) {
   return size.includes_library || size.bytes > 16'000 || size.templates > 5;

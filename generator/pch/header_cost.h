@@ -23,7 +23,7 @@ int of_project_text(size_t bytes);
 // Of instantiating and generating the code of a source with its project headers.
 int of_code(const TextSize& size);
 // Of proving a precompiled header whose headers take `cost` to parse.
-int of_witness(int cost, bool has_library);
+int of_witness(int cost, bool has_library, bool has_project_header);
 // Whether to precompile headers of this cost for `uses` of a pass's `sources`.
 bool pays(int cost, int uses, int sources, int overhead);
 // Whether generating code may take longer than starting a second compiler for it.

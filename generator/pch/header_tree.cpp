@@ -194,12 +194,16 @@ class HeaderPlanner {
     }
     const bool has_library = std::ranges::any_of(seen, is_library_header);
     bool needs_witness = false;
+    bool has_project_header = false;
     for (Link& link : chain.links) {
       link.hash = hash_of(link.flags, hash_of(link.header));
       chain.cost += link.cost;
       needs_witness =
           needs_witness || (!link.header.empty() && !IncludeOrder({link.header}).is_runtime_only());
-      link.witness_cost = needs_witness ? header_cost::of_witness(chain.cost, has_library) : 0;
+      has_project_header =
+          has_project_header || (!link.header.empty() && is_project_header(link.header));
+      link.witness_cost =
+          needs_witness ? header_cost::of_witness(chain.cost, has_library, has_project_header) : 0;
     }
   }
 
