@@ -37,7 +37,9 @@ Items symbols_of(const ElfFile& file) {
   Items items;
   for (const auto& table : {file.symbols(), file.dynamic_symbols()}) {
     for (const ElfSymbol& symbol : table) {
-      if (symbol.name.empty() || symbol.name.ends_with(".kd")) continue;
+      // A back end that starts from bitcode numbers its own new labels from the start again.
+      if (symbol.name.empty() || symbol.name.ends_with(".kd") || symbol.name.starts_with(".L"))
+        continue;
       const char* sort = !symbol.defined           ? "the reference to"
                          : symbol.type == STT_FUNC ? "the function"
                                                    : "the symbol";
@@ -62,7 +64,9 @@ Items sections_of(const ElfFile& file) {
   for (const auto& [name, content] : file.sections()) {
     // A precompiled header leaves the toolchain's `using` declarations out of debug information.
     const bool is_debug = name.starts_with(".debug_") || name.starts_with(".rela.debug_");
-    if (name != fat_binary_section && !is_debug)
+    // The symbols are compared by name.
+    const bool is_symbol_table = name == ".symtab" || name == ".strtab";
+    if (name != fat_binary_section && !is_debug && !is_symbol_table)
       items[fmt::format("the section '{}'", name)] += content;
   }
   return items;
