@@ -33,18 +33,17 @@ find_path(KGEN_UTFCPP_FOLDER utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 if(KGEN_STATIC)
   foreach(name yaml-cpp xxhash elf z zstd)
     find_library(KGEN_ARCHIVE_${name} lib${name}.a)
-    if(KGEN_ARCHIVE_${name})
-      list(APPEND kgen_libraries ${KGEN_ARCHIVE_${name}})
-    # Only some builds of libelf need zstd.
-    elseif(NOT name STREQUAL zstd)
+    if(NOT KGEN_ARCHIVE_${name})
       message(FATAL_ERROR "A static kgen needs lib${name}.a. "
         "Configure with -DKGEN_STATIC=OFF to link the shared libraries.")
     endif()
+    list(APPEND kgen_libraries ${KGEN_ARCHIVE_${name}})
   endforeach()
 else()
   find_library(KGEN_XXHASH xxhash REQUIRED)
   find_library(KGEN_ELF elf REQUIRED)
-  set(kgen_libraries yaml-cpp ${KGEN_XXHASH} ${KGEN_ELF})
+  find_library(KGEN_ZSTD zstd REQUIRED)
+  set(kgen_libraries yaml-cpp ${KGEN_XXHASH} ${KGEN_ELF} ${KGEN_ZSTD})
 endif()
 
 # A compiler cache would miss on every file that uses a precompiled header.

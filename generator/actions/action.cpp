@@ -96,6 +96,7 @@ int run_action(Strings arguments) {
   try {
     StepRun step(arguments);
     if (action->runs == Runs::on_change && finish_if_unchanged(step)) return 0;
+    step.expand_inputs();
     const Route route = step.context.execution.route;
     const std::unique_ptr<Runner> runner = runner_for(route);
     step.runner = runner.get();

@@ -53,7 +53,7 @@ Strings undefined_symbols_of(StepRun& step, const std::string& object) {
 }  // namespace
 
 void run_fat_binary(StepRun& step, const FatBinarySpec& /*spec*/) {
-  const std::string object = read_file(step.inputs.at(0));
+  const std::string object = read_file(step.tool_inputs.at(0));
   const ElfFile file(object);
   constexpr std::string_view name = ".hip_fatbin";
   std::optional<std::string_view> rest = file.section(name);
@@ -66,7 +66,7 @@ void run_fat_binary(StepRun& step, const FatBinarySpec& /*spec*/) {
   }
   // Older compilers end it with a zero.
   rest->remove_prefix(fat_binary_placeholder.size());
-  step.commit(file.with_section(name, read_file(step.inputs.at(1)).append(*rest)));
+  step.commit(file.with_section(name, read_file(step.tool_inputs.at(1)).append(*rest)));
 }
 
 // Under `rdc`, each host object names the one bundle, and its handle, after its own source.

@@ -19,7 +19,7 @@ void refuse_calls_between_objects(const StepRun& step, size_t count) {
   std::set<std::string> defined;
   std::set<std::string> called;
   for (size_t index = 0; index < count; ++index) {
-    const std::string bytes = read_file(step.inputs.at(index));
+    const std::string bytes = read_file(step.tool_inputs.at(index));
     for (const ElfSymbol& symbol : ElfFile(bytes).symbols()) {
       if (!symbol.defined) called.emplace(symbol.name);
       if (symbol.defined && symbol.type == STT_FUNC && symbol.binding != STB_LOCAL) {
@@ -51,7 +51,7 @@ std::string with_visible_descriptors(StepRun& step, const std::string& path, siz
 
 // Before LLVM 21, a C kernel that is declared hidden hides its descriptor too.
 void relink_with_visible_descriptors(StepRun& step) {
-  Strings objects = step.inputs;
+  Strings objects = step.tool_inputs;
   std::erase_if(objects,
                 [](const std::string& path) { return read_start(path).starts_with("BC\xC0\xDE"); });
   if (objects.size() < step.inputs.size()) {

@@ -61,6 +61,10 @@ bool Layout::is_system(std::string_view absolute_path) const {
                              [&](const auto& folder) { return is_inside(absolute_path, folder); });
 }
 
+bool Layout::is_system_header(const std::string& path) const {
+  return is_system(real_path(join_path(parent_of(path), "."))) || is_system(real_path(path));
+}
+
 bool Layout::is_in_build(std::string_view path) const {
   // An adopted project lies in its build folder, and its objects among the other build's files.
   return is_inside(absolute(path), source_dir == build_dir ? ninja_dir : build_dir);

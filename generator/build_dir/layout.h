@@ -27,6 +27,8 @@ struct Layout {
   std::string relative(const std::string& absolute_path) const;
   std::string absolute(std::string_view path) const;
   bool is_system(std::string_view absolute_path) const;
+  // By where the file or its folder really is. Debian's kernel headers are links to other folders.
+  bool is_system_header(const std::string& path) const;
   // Whether the build may have written it. `path` is from `ninja_dir`.
   bool is_in_build(std::string_view path) const;
   // Whether it lies in the build folder or in Ninja's, and that is not also the project's.

@@ -196,8 +196,7 @@ void report_timeline(const Options& options, const Layout& layout) {
   std::vector<TimedStep> steps = read_last_build(
       is_file(own_log) ? own_log : layout.ninja_dir + "/.ninja_log", layout.ninja_dir);
   const Session session(saved_options(options));
-  std::unordered_map<std::string_view, const Step*> by_output;
-  for (const Step& step : session.graph.steps) by_output[step.output] = &step;
+  std::unordered_map<std::string_view, const Step*> by_output = makers_in(session.graph);
   for (TimedStep& timed : steps) {
     const Step* step = by_output[timed.output];
     if (step == nullptr) continue;

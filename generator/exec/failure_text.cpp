@@ -16,12 +16,13 @@ constexpr StatePath printed_errors{".kgen/errors/"};
 
 std::string with_sources_named(const StepRun& step, std::string text) {
   Strings sources;
-  for (const std::string& input : step.inputs) {
+  for (size_t index = 0; index < step.tool_inputs.size(); ++index) {
+    const std::string& input = step.inputs.at(index);
     const std::string source = Record::load(step.layout, input).value_or(Record()).source;
     if (source.empty()) continue;
     append_new(sources, source);
     if (input.starts_with(step.layout.in_state(state::folder)))
-      text = replace_all(text, input, source);
+      text = replace_all(text, step.tool_inputs[index], source);
   }
   constexpr size_t most_named = 4;
   if (sources.empty() || sources.size() > most_named) return text;

@@ -9,6 +9,7 @@
 #include "generator/build_dir/output_tree.h"
 #include "generator/deps/race_check.h"
 #include "generator/deps/stored_inputs.h"
+#include "rules/base/compression.h"
 #include "rules/base/paths.h"
 
 namespace kgen {
@@ -60,7 +61,8 @@ StepRun::StepRun(const Strings& arguments)
 
   make_folders(layout.in_state(state::temporaries));
   constexpr size_t longest_name = 100;
-  std::string name = context.arch + "-" + std::string(file_name_of(output));
+  std::string name = context.arch + "-" +
+                     std::string(is_compressed(output) ? stem_of(output) : file_name_of(output));
   name.erase(0, name.size() - std::min(name.size(), longest_name));
   std::ranges::replace_if(
       name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '.'; }, '_');
@@ -108,6 +110,20 @@ std::string StepRun::scratch(std::string_view suffix) {
   const std::string& path = scratch_.emplace_back(temporary_ + std::string(suffix));
   remove_file(path);
   return path;
+}
+
+bool StepRun::is_compressed(const std::string& path) const {
+  return path.ends_with(compressed_suffix) && path.starts_with(layout.in_state(state::objects));
+}
+
+void StepRun::expand_inputs() {
+  tool_inputs = inputs;
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    const std::string& input = inputs[index];
+    if (!is_compressed(input)) continue;
+    tool_inputs[index] = scratch("." + std::to_string(index) + "-" + std::string(stem_of(input)));
+    write_file(tool_inputs[index], expanded(read_file(input)));
+  }
 }
 
 // Ninja knows a generated file by one spelling only, and folds `..` without looking at links.
@@ -240,11 +256,14 @@ void StepRun::replace_output(std::string_view content) {
 }
 
 void StepRun::commit() {
+  if (is_compressed(output)) return commit(read_file(temporary_));
   replace_output(read_file(temporary_));
   finish();
 }
 
 void StepRun::commit(std::string_view content, const Strings& more_outputs) {
+  std::string smaller;
+  if (is_compressed(output)) content = smaller = compressed(content);
   write_file(temporary_, content);
   replace_output(content);
   finish(more_outputs);
@@ -278,7 +297,7 @@ void StepRun::finish(const Strings& more_outputs) {
       depfile.add(path);
     }
   }
-  for (const std::string& path : system_reads_) depfile.add(path);
+  // A manifest stands for the toolchain's headers, which would be most of Ninja's log.
   record_inputs(depfile, checker);
   depend_on_folder_outputs(depfile, more_outputs);
   if (saw_a_change_) depfile.keep_dirty();

@@ -34,6 +34,8 @@ class StepRun {
   Layout layout;
   std::string output;
   Strings inputs;
+  // The same as a tool can read them, once `expand_inputs` has copied those that are compressed.
+  Strings tool_inputs;
   // The tool's command as Ninja shows it, and the same with its gaps.
   Strings command;
   std::vector<Argument> recipe;
@@ -62,6 +64,8 @@ class StepRun {
   // A path that holds no file yet, and none once the step ends.
   std::string scratch(std::string_view suffix);
 
+  void expand_inputs();
+
   bool is_system_file(const std::string& path);
   // Makes the step depend on a file. Returns its normal path, or "" if it did so already.
   std::string note_read(const std::string& path);
@@ -88,6 +92,7 @@ class StepRun {
 
  private:
   void parse(const Strings& arguments);
+  bool is_compressed(const std::string& path) const;
   void replace_output(std::string_view content);
   std::string normal_spelling(const std::string& path);
 

@@ -51,7 +51,7 @@ Strings tool_command(const StepRun& step, const Filling& filling) {
   bool has_form = false;
   for (const Argument& argument : step.recipe) {
     if (argument.slot == Slot::inputs) {
-      for (const std::string& input : filling.inputs ? *filling.inputs : step.inputs)
+      for (const std::string& input : filling.inputs ? *filling.inputs : step.tool_inputs)
         command.push_back(argument.text + as_file_argument(input));
     } else if (argument.slot == Slot::output) {
       command.push_back(argument.text +

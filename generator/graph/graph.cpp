@@ -34,6 +34,15 @@ Strings command_of(const Recipe& recipe, const Step& step) {
   return command;
 }
 
+std::unordered_map<std::string_view, const Step*> makers_in(const Graph& graph) {
+  std::unordered_map<std::string_view, const Step*> makers;
+  for (const Step& step : graph.steps) {
+    makers.emplace(step.output, &step);
+    for (const std::string& path : step.also_writes) makers.emplace(path, &step);
+  }
+  return makers;
+}
+
 void append_subject(std::string& text, const Step& step) {
   if (step.rule->is_host_pass) text += "host ";
   if (step.arch != nullptr) text.append(step.arch->text).append(" ");

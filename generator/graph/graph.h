@@ -34,18 +34,15 @@ struct Rule {
 
   template <typename Spec>
   static Rule of(Spec spec, Recipe recipe) {
-    const StepTraits traits{.is_pure = requires {requires Spec::is_pure;
+    constexpr bool is_pure = requires { Spec::is_pure; };
+    return {Spec::action, write_fields(std::move(spec)), std::move(recipe), {.is_pure = is_pure}};
+  }
+
+  template <typename Spec>
+  bool is() const {
+    return action == Spec::action;
   }
 };
-return {Spec::action, write_fields(std::move(spec)), std::move(recipe), traits};
-}  // namespace kgen
-
-template <typename Spec>
-bool is() const {
-  return action == Spec::action;
-}
-}
-;
 
 // One source under one set of options, for any number of architectures.
 struct Compilation {
@@ -114,6 +111,8 @@ struct Step {
   const Step* precompiled = nullptr;
   // Among steps that are ready, the higher starts first.
   int priority = 0;
+  // Only other steps read its output, which therefore lies compressed in the build folder.
+  bool is_compressed = false;
   CacheRole* cache_role = nullptr;
 };
 
@@ -159,6 +158,8 @@ struct Graph {
   std::deque<Source> generated_sources;
 };
 
+// Each step by the files that it writes.
+std::unordered_map<std::string_view, const Step*> makers_in(const Graph& graph);
 // Empty for a step without one.
 const CacheRole& cache_role_of(const Step& step);
 // The step's own command, as the action runs it.

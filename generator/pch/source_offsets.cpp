@@ -4,6 +4,7 @@
 #include "generator/exec/tools.h"
 #include "generator/pch/source_text.h"
 #include "rules/amdgpu/target_id.h"
+#include "rules/base/compression.h"
 #include "rules/base/paths.h"
 
 namespace kgen {
@@ -80,7 +81,7 @@ Strings lines_without_offsets(const std::string& module) {
 
 bool moved_only_offsets(StepRun& step) {
   const std::string fresh = read_file(step.temporary());
-  const std::string last = try_read_file(step.output).value_or("");
+  const std::string last = expanded(try_read_file(step.output).value_or(""));
   // An offset takes a few bits more or less.
   const size_t slack = 64 + last.size() / 500;
   if (fresh == last || fresh.size() > last.size() + slack || last.size() > fresh.size() + slack ||
@@ -89,8 +90,10 @@ bool moved_only_offsets(StepRun& step) {
   }
   const std::optional<std::string> text = disassemble(step, step.temporary());
   if (!text || !contains(*text, attachment)) return false;
+  const std::string copy = step.scratch(".last.bc");
+  write_file(copy, last);
   return lines_without_offsets(*text) ==
-         lines_without_offsets(disassemble(step, step.output).value_or(""));
+         lines_without_offsets(disassemble(step, copy).value_or(""));
 }
 
 }  // namespace kgen

@@ -357,6 +357,12 @@ std::string plan_compile(Planner& planner, const CompileRequest& request) {
             .cuid = is_hip ? cuid_for(planner, request) : 0,
             .pool = pool != nullptr ? std::string_view(pool->text) : std::string_view(),
             .compilation = &compilation};
+  // With a shortcut, `ninja -v` does not show the whole call anyway. A host object may be shipped.
+  const bool is_whole = compilation.obstacle.empty() && request.emit == Emit::object &&
+                        !is_partitioned(planner, compilation, request.arch, request.emit);
+  const bool compresses_object =
+      is_whole && (!request.for_host || request.fat_binary.ends_with(placeholder_name));
+  step.is_compressed = compilation.splits ? is_whole : compresses_object;
   if (!compilation.splits) return planner.add(std::move(step));
   const PlainCall& call = request.for_host
                               ? host_call(planner, *source.settings, request.rdc)
@@ -367,7 +373,8 @@ std::string plan_compile(Planner& planner, const CompileRequest& request) {
   Step second{.rule = planner.rule(std::move(rule)),
               .arch = request.arch,
               .label = step.label,
-              .pool = step.pool};
+              .pool = step.pool,
+              .is_compressed = compresses_object};
   const Hash cuid = step.cuid;
   second.inputs.push_back(planner.add(std::move(step)));
   return plan_back_end(planner, std::move(second), compilation, call, cuid);

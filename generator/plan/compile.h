@@ -5,6 +5,9 @@
 
 namespace kgen {
 
+// Of the file that stands for the fat binary in a host pass.
+inline constexpr std::string_view placeholder_name = "placeholder.hipfb";
+
 struct CompileRequest {
   const Source& source;
   // Null only for a host pass that serves all architectures.

@@ -285,18 +285,17 @@ class HostPlanner {
     if (planner_.is_reference()) {
       if (std::string object = single_call_of(request); !object.empty()) return object;
     }
-    const std::string bundle =
-        plan_bundle_step(planner_, code_objects, *source.settings, output_.arch);
-
     // Compiled around a placeholder, the host pass neither waits for device code nor reruns for it.
     const bool inserts_later =
         obstacle_to(Shortcut::placeholder, user_flags(planner_, *source.settings, true).words())
             .empty() &&
         host_triple_flags(planner_, *source.settings).empty() &&
         toolchain_.configured_flag.empty() && !planner_.is_reference();
-    request.fat_binary = inserts_later
-                             ? planner_.constant_file("placeholder.hipfb", fat_binary_placeholder)
-                             : bundle;
+    Step bundling = bundle_step(planner_, code_objects, *source.settings, output_.arch);
+    bundling.is_compressed = inserts_later && planner_.shortcut_obstacle.empty();
+    const std::string bundle = planner_.add(std::move(bundling));
+    request.fat_binary =
+        inserts_later ? planner_.constant_file(placeholder_name, fat_binary_placeholder) : bundle;
     std::string object = plan_compile(planner_, request);
     if (!inserts_later) return object;
     Step step = planner_.step(FatBinarySpec(), {.title = "FATBIN", .makes = FileType::host_object},
@@ -323,7 +322,8 @@ class HostPlanner {
     if (code_objects_.empty()) return;
 
     const Values& settings = *target_.content_for(output_.arch)->settings;
-    linked_across_sources_ = plan_bundle_step(planner_, code_objects_, settings, output_.arch);
+    linked_across_sources_ =
+        planner_.add(bundle_step(planner_, code_objects_, settings, output_.arch));
     plan_registration(planner_, output_.arch, linked_across_sources_, parts_.rdc_objects, files_);
     if (planner_.is_reference()) plan_driver_link(settings);
   }

@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include "rules/base/compression.h"
 #include "rules/base/paths.h"
 
 namespace kgen {
@@ -48,7 +49,7 @@ Hash identity_of(const Step& step) {
   if (step.order_only_deps != nullptr) hash = hash_of(*step.order_only_deps, hash);
   if (step.arch != nullptr) hash = hash_of(step.arch->text, hash);
   if (!step.pool.empty()) hash = hash_of(step.pool, hash);
-  return hash;
+  return hash + (step.is_compressed ? 1 : 0);
 }
 
 }  // namespace
@@ -135,7 +136,7 @@ const std::string& Planner::add(Step step) {
   std::string_view stem = step.inputs.empty() ? "" : stem_of(step.inputs[0]);
   const std::string id = to_hex(hash);
   if (!step.inputs.empty() && step.inputs[0].starts_with(objects_folder_)) {
-    stem = stem.substr(0, stem.find('-'));
+    stem = stem.substr(0, stem.find_first_of("-."));
   }
   std::string& path = step.output;
   path.reserve(objects_folder_.size() + stem.size() + 40);
@@ -149,6 +150,7 @@ const std::string& Planner::add(Step step) {
   append_safe_name(path, stem);
   if (!is_host_object) path.append("-").append(id);
   path.append(extension_for(type));
+  if (step.is_compressed) path.append(compressed_suffix);
   return graph.steps.emplace_back(std::move(step)).output;
 }
 

@@ -9,6 +9,7 @@
 #include "generator/report/precompiled_use.h"
 #include "rules/amdgpu/code_object.h"
 #include "rules/amdgpu/elf.h"
+#include "rules/base/compression.h"
 #include "rules/base/files.h"
 
 namespace kgen {
@@ -37,12 +38,8 @@ void add(PhaseTimes& times, const Step& step, Milliseconds time) {
 
 class ChainFinder {
  public:
-  ChainFinder(const Graph& graph, const StepTimes& times) : times_(times) {
-    for (const Step& step : graph.steps) {
-      makers_[step.output] = &step;
-      for (const std::string& path : step.also_writes) makers_[path] = &step;
-    }
-  }
+  ChainFinder(const Graph& graph, const StepTimes& times)
+      : times_(times), makers_(makers_in(graph)) {}
 
   struct Link {
     // Of the longest chain that ends with a step, and the step before it there.
@@ -88,7 +85,7 @@ void find_chain(BuildTimes& result, const Graph& graph, const StepTimes& times) 
 }
 
 size_t kernels_made_by(const Step& step, const Layout& layout) {
-  const std::string bytes = try_read_file(layout.absolute(step.output)).value_or("");
+  const std::string bytes = expanded(try_read_file(layout.absolute(step.output)).value_or(""));
   return ElfFile::is_elf(bytes) ? read_code_object(bytes).kernels.size() : 0;
 }
 

@@ -17,12 +17,11 @@ void add_causes(Strings& causes, const Strings& more) {
 class WorkFinder {
  public:
   WorkFinder(const Graph& graph, const Toolchain& toolchain, const Layout& layout)
-      : toolchain_(toolchain), layout_(layout), commands_(toolchain, layout), files_(layout) {
-    for (const Step& step : graph.steps) {
-      makers_[step.output] = &step;
-      for (const std::string& path : step.also_writes) makers_[path] = &step;
-    }
-  }
+      : toolchain_(toolchain),
+        layout_(layout),
+        commands_(toolchain, layout),
+        files_(layout),
+        makers_(makers_in(graph)) {}
 
   // Returns the causes for which the file may change. With a `lookup`, the file is needed only if
   // that step, for these causes, misses in the cache.

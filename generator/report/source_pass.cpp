@@ -8,6 +8,7 @@
 #include "generator/report/disassembly.h"
 #include "generator/report/llvm_programs.h"
 #include "generator/report/target_steps.h"
+#include "rules/base/compression.h"
 #include "rules/base/failure.h"
 #include "rules/base/files.h"
 #include "rules/base/scratch_folder.h"
@@ -42,8 +43,8 @@ std::vector<const Step*> SourcePass::route(const Target* only) const {
   for (const TargetStep& entry : steps_of(target_, graph_)) add(*entry.step);
   if (only == nullptr) std::ranges::for_each(graph_.steps, add);
   std::vector<const Step*> steps{&compile_};
-  while (!compile_.rule->is_host_pass && !makes(steps.back(), FileType::code_object) &&
-         first_readers.contains(steps.back()->output)) {
+  const FileType end = compile_.rule->is_host_pass ? FileType::host_object : FileType::code_object;
+  while (!makes(steps.back(), end) && first_readers.contains(steps.back()->output)) {
     steps.push_back(first_readers.at(steps.back()->output));
   }
   return steps;
@@ -69,6 +70,13 @@ void SourcePass::build_prerequisites() const {
   build_(files);
 }
 
+std::string SourcePass::copy_of_output(const Step& step, const ScratchFolder& folder) const {
+  build_({step.output});
+  std::string copy = folder.path() + "/output";
+  write_file(copy, expanded(read_file(layout_.absolute(step.output))));
+  return copy;
+}
+
 bool SourcePass::is_alone_in(const Step& step) const {
   return std::ranges::any_of(steps_by_source(graph_), [&](const SourceSteps& source) {
     return source.path == compile_.compilation->path && has(source.steps, &step);
@@ -77,10 +85,10 @@ bool SourcePass::is_alone_in(const Step& step) const {
 
 Functions SourcePass::own_functions(Functions functions, const Step& holder) const {
   if (!is_alone_in(holder)) {
-    build_({compile_.output});
+    const ScratchFolder scratch;
     const Strings defined =
         split(run_llvm({llvm_program(toolchain_, "llvm-nm"), "--defined-only",
-                        "--format=just-symbols", "--quiet", layout_.absolute(compile_.output)}),
+                        "--format=just-symbols", "--quiet", copy_of_output(compile_, scratch)}),
               "\n");
     const std::set<std::string_view> own(defined.begin(), defined.end());
     // The optimiser and the linker rename a local function by a suffix.
@@ -102,9 +110,9 @@ Listing SourcePass::assembly() const {
     throw Failure(fmt::format("the build makes no machine code from '{}'", compile_.label),
                   "see its IR with 'kgen show ir'");
   }
-  build_({last.output});
+  const ScratchFolder scratch;
   Listing listing{.functions = own_functions(
-                      disassemble(layout_.absolute(last.output), toolchain_, layout_), last)};
+                      disassemble(copy_of_output(last, scratch), toolchain_, layout_), last)};
   for (Function& function : listing.functions) {
     if (function.name != function.symbol) function.text.insert(0, "; " + function.name + "\n");
     listing.text += (listing.text.empty() ? "" : "\n") + function.text;

@@ -6,6 +6,7 @@
 #include "generator/build_dir/layout.h"
 #include "generator/graph/graph.h"
 #include "generator/report/functions.h"
+#include "rules/base/scratch_folder.h"
 
 namespace kgen {
 
@@ -39,6 +40,8 @@ class SourcePass {
   // Runs the step's command with another output and, if it has one, another form.
   void run_again(const Step& step, const Strings& form, const std::string& output) const;
   void build_prerequisites() const;
+  // Up to date, and not compressed.
+  std::string copy_of_output(const Step& step, const ScratchFolder& folder) const;
   bool is_alone_in(const Step& step) const;
   Functions own_functions(Functions functions, const Step& holder) const;
 

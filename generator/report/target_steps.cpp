@@ -7,11 +7,8 @@ namespace {
 
 class StepCollector {
  public:
-  StepCollector(const Target& target, const Graph& graph) : graph_(graph) {
-    for (const Step& step : graph.steps) {
-      makers_[step.output] = &step;
-      for (const std::string& path : step.also_writes) makers_[path] = &step;
-    }
+  StepCollector(const Target& target, const Graph& graph)
+      : graph_(graph), makers_(makers_in(graph)) {
     for (const Artifact& artifact : graph.artifacts) {
       if (artifact.target != &target) makers_.erase(artifact.path);
     }

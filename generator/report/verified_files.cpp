@@ -2,23 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <unordered_map>
-
 namespace kgen {
-namespace {
-
-std::unordered_map<std::string_view, const Step*> makers_of(const Graph& graph) {
-  std::unordered_map<std::string_view, const Step*> makers;
-  for (const Step& step : graph.steps) makers.emplace(step.output, &step);
-  return makers;
-}
-
-}  // namespace
-
 std::vector<VerifiedFile> verified_files(const Graph& built, const Graph& reference,
                                          const std::vector<const Target*>& targets) {
-  const auto our_makers = makers_of(built);
-  const auto their_makers = makers_of(reference);
+  const auto our_makers = makers_in(built);
+  const auto their_makers = makers_in(reference);
   std::vector<VerifiedFile> files;
   for (size_t index = 0; index < built.artifacts.size(); ++index) {
     const Artifact& ours = built.artifacts[index];

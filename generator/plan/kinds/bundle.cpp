@@ -52,8 +52,8 @@ std::vector<ArchFile> code_objects_for(Planner& planner, const Output& output) {
 
 }  // namespace
 
-std::string plan_bundle_step(Planner& planner, const std::vector<ArchFile>& code_objects,
-                             const Values& settings, const Arch* arch, std::string output) {
+Step bundle_step(Planner& planner, const std::vector<ArchFile>& code_objects,
+                 const Values& settings, const Arch* arch, std::string output) {
   check_entries(planner, code_objects);
   const Arch& asked = *std::ranges::min(code_objects, {}, [](const ArchFile& file) {
                          return file.arch->id.is_spirv();
@@ -82,16 +82,16 @@ std::string plan_bundle_step(Planner& planner, const std::vector<ArchFile>& code
   }
   BundleSpec spec;
   if (compresses(call) && !hip.problem) spec.newest_format = hip.version[0] < 7 ? 2 : 3;
-  return planner.add(
-      planner.step(spec, bundle(planner.toolchain, ids, call), inputs, arch, std::move(output)));
+  return planner.step(spec, bundle(planner.toolchain, ids, call), inputs, arch, std::move(output));
 }
 
 void plan_bundle(Planner& planner) {
   for (const Output& output : planner.target().outputs) {
     std::vector<ArchFile> code_objects = code_objects_for(planner, output);
     if (code_objects.empty()) continue;
-    plan_bundle_step(planner, code_objects, *planner.target().content_for(output.arch)->settings,
-                     output.arch, planner.path(output));
+    planner.add(bundle_step(planner, code_objects,
+                            *planner.target().content_for(output.arch)->settings, output.arch,
+                            planner.path(output)));
     planner.add_artifact(output, std::move(code_objects));
   }
 }

@@ -10,8 +10,8 @@ namespace kgen {
 #undef KIND
 
 // Bundles code objects, into `output` if that is given, and returns the bundle's path.
-std::string plan_bundle_step(Planner& planner, const std::vector<ArchFile>& code_objects,
-                             const Values& settings, const Arch* arch, std::string output = {});
+Step bundle_step(Planner& planner, const std::vector<ArchFile>& code_objects,
+                 const Values& settings, const Arch* arch, std::string output = {});
 
 // The architectures that an output holds.
 Archs archs_of(const Target& target, const Output& output);
