@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <future>
 #include <unordered_set>
 
 #include "generator/deps/generator_inputs.h"
@@ -71,8 +72,10 @@ bool check_project(const Options& options) {
   const Layout layout = choose_layout(options, project_file);
   if (!is_folder(state::folder.in(layout.build_dir)) || layout.ninja_dir != real_path("."))
     return false;
-  check_steps(layout);
-  return generator_inputs_hold(layout, origin_of(layout, project_file));
+  std::future<void> steps = std::async(std::launch::async, check_steps, std::cref(layout));
+  const bool holds = generator_inputs_hold(layout, origin_of(layout, project_file));
+  steps.get();
+  return holds;
 }
 
 Options with_project_found(Options options) {

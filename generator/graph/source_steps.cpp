@@ -34,7 +34,8 @@ std::vector<SourceSteps> steps_by_source(const Graph& graph) {
       add(step, entry->second);
       continue;
     }
-    if (!makes_device_code(step)) continue;
+    if (!makes_device_code(step) && !step.rule->is<BundleSpec>() && !step.rule->is<FatBinarySpec>())
+      continue;
     read.clear();
     for (const std::string& input : step.inputs) {
       const auto owner = owners.find(input);

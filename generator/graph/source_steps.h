@@ -12,8 +12,8 @@ struct SourceSteps {
   // As commands spell it, and as progress lines do.
   std::string_view path;
   std::string_view label;
-  // Its compiles for every target and architecture, and the steps that make device code from those
-  // and nothing else. Each comes after those that it reads.
+  // Its compiles for every target and architecture, and the steps that make device code or its
+  // bundle or host object from those and nothing else. Each comes after those that it reads.
   std::vector<const Step*> steps;
   // The outputs that no other of these steps reads.
   Strings results;

@@ -22,6 +22,10 @@ using ninja::Paths;
 // Ninja hands a command to the shell as one argument, which Linux caps at 128 KiB.
 constexpr size_t longest_command = 30'000;
 
+// Ninja loads an edge faster for each variable less, so a rule with this many steps is written once
+// for each architecture.
+constexpr size_t steps_worth_rules_by_arch = 256;
+
 Paths one(const std::string& path) { return {&path, 1}; }
 
 size_t total_size(const Strings& paths) {
@@ -49,13 +53,15 @@ class ManifestWriter {
     write_ladders();
     // Ninja starts ready edges in the order of the manifest, or from 1.12 on breaks ties by it.
     std::map<int, std::vector<const Step*>, std::greater<>> by_priority;
-    for (const Step& step : graph_.steps) by_priority[step.priority].push_back(&step);
+    for (const Step& step : graph_.steps) {
+      by_priority[step.priority].push_back(&step);
+      ++step_counts_[step.rule->number];
+    }
     for (const auto& [priority, steps] : by_priority) {
       for (const Step* step : steps) write_step(*step);
     }
     for (const Dyndep& dyndep : graph_.dyndeps) write_dyndep_edges(dyndep);
     if (options_.only_goals.empty()) {
-      write_part_aliases();
       write_aliases();
     } else {
       writer_.default_(options_.only_goals);
@@ -140,12 +146,14 @@ class ManifestWriter {
     }
   }
 
-  const WrittenRule& rule_for(const Step& step, size_t& variant) {
+  const WrittenRule& rule_for(const Step& step, const Arch* arch, size_t& variant) {
     const Recipe& recipe = step.rule->recipe;
-    WrittenRule& rule = rules_[step.rule->number];
+    WrittenRule& rule =
+        arch != nullptr ? arch_rules_[{step.rule, arch}] : rules_[step.rule->number];
     if (rule.arguments.text.empty()) {
-      rule.arguments = action_arguments(*step.rule, toolchain_, build_dir_);
+      rule.arguments = action_arguments(*step.rule, toolchain_, build_dir_, arch);
       rule.reads_chip =
+          arch == nullptr &&
           std::ranges::find(recipe.command, Slot::chip, &Argument::slot) != recipe.command.end();
     }
     const size_t size = rule.arguments.text.size() + 2 * total_size(step.inputs) +
@@ -171,12 +179,14 @@ class ManifestWriter {
 
   void write_step(const Step& step) {
     size_t variant = 0;
-    const WrittenRule& rule = rule_for(step, variant);
+    const bool has_arch_rule = step_counts_[step.rule->number] >= steps_worth_rules_by_arch;
+    const WrittenRule& rule = rule_for(step, has_arch_rule ? step.arch : nullptr, variant);
     edge_.variables.clear();
     label_.clear();
     append_subject(label_, step);
     edge_.variables.emplace_back("label", escape(label_));
-    if (step.arch != nullptr) edge_.variables.emplace_back("arch", shell_word(*step.arch));
+    if (step.arch != nullptr && !has_arch_rule)
+      edge_.variables.emplace_back("arch", shell_word(*step.arch));
     if (rule.reads_chip) edge_.variables.emplace_back("chip", Expression{step.arch->id.chip});
     if (step.cuid != 0) edge_.variables.emplace_back("cuid", Expression{to_hex(step.cuid)});
     const CacheRole& role = cache_role_of(step);
@@ -235,11 +245,22 @@ class ManifestWriter {
     writer_.build(one(path), "phony", paths);
   }
 
-  void write_part_aliases() {
-    Strings selected;
+  void write_part_aliases(const std::map<std::string_view, Strings>& arch_aliases) {
+    std::map<std::string_view, Strings> by_arch;
     Strings fixed;
     for (const Part& part : parts_of(graph_)) {
-      (part.artifact->target->has_fixed_archs ? fixed : selected).emplace_back(part.path);
+      const std::string_view arch =
+          part.arch != nullptr ? part.arch->file_name : std::string_view();
+      (part.artifact->target->has_fixed_archs ? fixed : by_arch[arch]).emplace_back(part.path);
+    }
+    Strings selected;
+    for (const auto& [arch, paths] : by_arch) {
+      // Ninja then has only one long list to load.
+      const auto same = arch_aliases.find(arch);
+      const std::string name = alias(std::string(arch));
+      const bool is_listed =
+          same != arch_aliases.end() && same->second == paths && !has(paths, name);
+      append(selected, is_listed ? Strings{name} : paths);
     }
     write_alias(std::string(parts_alias), selected);
     write_alias(std::string(fixed_parts_alias), fixed);
@@ -293,6 +314,7 @@ class ManifestWriter {
       if (has(paths, all.back())) append(all, paths);
     }
     for (const auto& [name, paths] : by_arch) write_alias(std::string(name), paths);
+    write_part_aliases(by_arch);
     write_alias("all", all);
     if (!options_.prefix.empty()) {
       Strings inner_goals{alias(std::string(parts_alias)), alias(std::string(fixed_parts_alias))};
@@ -319,6 +341,8 @@ class ManifestWriter {
   std::string text_;
   ninja::Writer writer_{text_, 0};
   std::vector<WrittenRule> rules_{graph_.rules.size()};
+  std::map<std::pair<const Rule*, const Arch*>, WrittenRule> arch_rules_;
+  std::vector<size_t> step_counts_ = std::vector<size_t>(graph_.rules.size());
   size_t rule_count_ = 0;
   std::unordered_map<const Arch*, Expression> arch_words_;
   Strings source_goals_;

@@ -6,7 +6,7 @@ namespace {
 Hash toolchain_key(const Rule& rule, const Toolchain& toolchain) {
   const Recipe& recipe = rule.recipe;
   // The number rises when a step must run again in order to leave what the check now reads.
-  Hash key = hash_of(KGEN_VERSION, 2);
+  Hash key = hash_of(KGEN_VERSION, 3);
   const auto mix = [&](Hash identity) { key = hash_of(to_hex(identity), key); };
   for (const Tool tool : recipe.tools) mix(toolchain.program(tool).identity);
   if (recipe.reads_device_libraries) mix(toolchain.device_libraries.identity);
@@ -37,14 +37,15 @@ StepContext context_of(const Rule& rule, const Toolchain& toolchain) {
 }  // namespace
 
 ninja::Expression action_arguments(const Rule& rule, const Toolchain& toolchain,
-                                   const std::string& build_dir) {
+                                   const std::string& build_dir, const Arch* arch) {
   Strings start{std::string(rule.action), build_dir};
   append(start, write_fields(context_of(rule, toolchain)));
-  std::string text = ninja::escape_arguments(start).text + " arch=$arch";
+  const std::string target = arch != nullptr ? ninja::escape_arguments({arch->text}).text : "$arch";
+  const std::string chip = arch != nullptr ? arch->id.chip : "$chip";
+  std::string text = ninja::escape_arguments(start).text + " arch=" + target;
   if (!rule.spec.empty()) text += " --with " + ninja::escape_arguments(rule.spec).text;
   text += " --out $out --in $in $also --run";
-  constexpr std::array<std::string_view, 7> variables{"",      "$in",   "$out", "$arch",
-                                                      "$chip", "$cuid", ""};
+  const std::array<std::string_view, 7> variables{"", "$in", "$out", target, chip, "$cuid", ""};
   // Only a command's first word needs quotes for an `=`.
   Strings words{"_", ""};
   for (const Argument& argument : rule.recipe.command) {

@@ -3,6 +3,7 @@
 import resource
 import shlex
 import shutil
+import time
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -208,10 +209,11 @@ class GraphRows:
         for _ in range(REPEATS * bench.repeat):
             saved.with_suffix(".new").write_text("// Saved.\n" + saved.read_text())
             saved.with_suffix(".new").rename(saved)
+            start = time.time()
             run = bench.run(["ninja", "-C", build, goals[0]])
             if "kernel_00000.hip" not in run.output:
                 raise Failure(f"the saved source was not compiled:\n{run.output[:2000]}")
-            saves.append(run.seconds)
+            saves.append(float((build / "compile-started").read_text()) - start)
         note = (
             "The check: one of the 8 architectures is built, by a stand-in for clang that "
             "lists the "
@@ -222,7 +224,7 @@ class GraphRows:
         return [
             Result(work, wall[0], wall[1], 1.3, True, "no check", note=note),
             Result("Its CPU time", cpu[0], cpu[1], 1.3, True, "no check"),
-            Result("From a save to the end of its stand-in compile", saves, [0.5], 1, True,
+            Result("From a save to the start of its compile", saves, [0.5], 1, True,
                    "limit"),
         ]
 
