@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstddef>
 #include <map>
 
 #include "generator/partition/comparable_code.h"
@@ -33,13 +34,14 @@ Strings item_differences(const Items& built, const Items& reference) {
   return lines;
 }
 
+// A back end that starts from bitcode numbers its own new labels from the start again.
+bool is_local_label(const ElfSymbol& symbol) { return symbol.name.starts_with(".L"); }
+
 Items symbols_of(const ElfFile& file) {
   Items items;
   for (const auto& table : {file.symbols(), file.dynamic_symbols()}) {
     for (const ElfSymbol& symbol : table) {
-      // A back end that starts from bitcode numbers its own new labels from the start again.
-      if (symbol.name.empty() || symbol.name.ends_with(".kd") || symbol.name.starts_with(".L"))
-        continue;
+      if (symbol.name.empty() || symbol.name.ends_with(".kd") || is_local_label(symbol)) continue;
       const char* sort = !symbol.defined           ? "the reference to"
                          : symbol.type == STT_FUNC ? "the function"
                                                    : "the symbol";
@@ -59,12 +61,24 @@ Items metadata_of(std::string_view code_object) {
   return items;
 }
 
-Items sections_of(const ElfFile& file) {
-  Items items;
+// Relocations name a symbol by its place here.
+std::string symbol_table_of(std::string_view bytes) {
+  constexpr size_t after_name = offsetof(Elf64_Sym, st_info);
+  std::string table;
+  for (const ElfSymbol& symbol : ElfFile(bytes).symbols()) {
+    table.append(is_local_label(symbol) ? ".L" : symbol.name)
+        .append(bytes.substr(symbol.entry_offset + after_name, sizeof(Elf64_Sym) - after_name));
+  }
+  return table;
+}
+
+Items sections_of(std::string_view bytes) {
+  const ElfFile file(bytes);
+  Items items{{"the symbol table", symbol_table_of(bytes)}};
   for (const auto& [name, content] : file.sections()) {
     // A precompiled header leaves the toolchain's `using` declarations out of debug information.
     const bool is_debug = name.starts_with(".debug_") || name.starts_with(".rela.debug_");
-    // The symbols are compared by name.
+
     const bool is_symbol_table = name == ".symtab" || name == ".strtab";
     if (name != fat_binary_section && !is_debug && !is_symbol_table)
       items[fmt::format("the section '{}'", name)] += content;
@@ -87,7 +101,7 @@ Strings elf_differences(std::string_view built, std::string_view reference) {
   }
   if (has_parts) return lines;
   // Only they can show what no symbol covers.
-  return lines.empty() ? item_differences(sections_of(ours), sections_of(theirs)) : lines;
+  return lines.empty() ? item_differences(sections_of(built), sections_of(reference)) : lines;
 }
 
 // By target ID.

@@ -63,6 +63,24 @@ TEST_CASE("verify names the kernels, metadata, registrations and host code that 
   }
 }
 
+TEST_CASE("verify passes over the name of a local label, and not over whom a call reaches") {
+  const Workspace space;
+  space.write(
+      "k.hip",
+      "extern \"C\" int one(const char*), two(int);\nint f() { return two(one(\"text\")); }\n");
+  space.make(std::string("archs: gfx90a\n") + bare_hip +
+             "targets:\n  k: {kind: host_object, sources: k.hip}\n");
+  const std::string built = space.read("out/k.o");
+  const auto verify_with = [&](const std::map<std::string, std::string>& names) {
+    std::string bytes = built;
+    for (const auto& [from, to] : names) bytes.replace(built.rfind(from + '\0'), from.size(), to);
+    space.write("out/k.o", bytes);
+    return try_verify(space, {"--no-build"});
+  };
+  CHECK(verify_with({{".L.str", ".Lelse"}}).ok());
+  CHECK_HAS(verify_with({{"one", "two"}, {"two", "one"}}).output, "the symbol table differs");
+}
+
 TEST_CASE("verify notices metadata that differs where the code does not") {
   const Workspace space;
   const auto build = [&](int size) {
