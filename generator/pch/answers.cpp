@@ -2,13 +2,14 @@
 
 #include "generator/pch/location.h"
 #include "generator/pch/trial.h"
+#include "rules/base/compression.h"
 #include "rules/base/packed_file.h"
 #include "rules/base/paths.h"
 
 namespace kgen {
 namespace {
 
-constexpr std::string_view listing_mark = "kgen header listing 1";
+constexpr std::string_view listing_mark = "kgen header listing 2";
 
 std::string answers_folder(const PrecompiledFacts& facts) {
   return join_path(parent_of(facts.path), "answers");
@@ -16,6 +17,10 @@ std::string answers_folder(const PrecompiledFacts& facts) {
 
 std::string listing_file(const PrecompiledFacts& facts) {
   return answers_folder(facts) + "/listing";
+}
+
+std::string fit_file(const PrecompiledFacts& facts, Hash opening) {
+  return answers_folder(facts) + "/fits-" + to_hex(opening);
 }
 
 std::optional<std::string> preprocess(StepRun& step, const PrecompiledFacts& facts, Strings flags) {
@@ -36,7 +41,8 @@ void forget_answers(const PrecompiledFacts& facts) {
 }
 
 void save_listing(const PrecompiledFacts& facts, const Preprocessed& text) {
-  write_file(listing_file(facts), pack(listing_mark, HeaderListing{text.headers(), text.digest()}));
+  const HeaderListing listing{text.headers(), text.digest(), text.has_open_push()};
+  write_file(listing_file(facts), compressed(pack(listing_mark, listing)));
 }
 
 std::optional<HeaderListing> listing_of(StepRun& step, const PrecompiledFacts& facts) {
@@ -45,7 +51,7 @@ std::optional<HeaderListing> listing_of(StepRun& step, const PrecompiledFacts& f
     if (!text) return std::nullopt;
     save_listing(facts, Preprocessed(std::move(*text), step.layout));
   }
-  return unpack<HeaderListing>(listing_mark, read_file(listing_file(facts)));
+  return unpack<HeaderListing>(listing_mark, expanded(read_file(listing_file(facts))));
 }
 
 bool ignores_macros(StepRun& step, const PrecompiledFacts& facts, Strings names) {
@@ -59,6 +65,14 @@ bool ignores_macros(StepRun& step, const PrecompiledFacts& facts, Strings names)
   const bool ignores = preprocess(step, facts, {"-imacros", poison}).has_value();
   write_file(file, ignores ? "yes" : "no");
   return ignores;
+}
+
+bool is_known_to_fit(const PrecompiledFacts& facts, Hash opening) {
+  return is_file(fit_file(facts, opening));
+}
+
+void remember_fit(const PrecompiledFacts& facts, Hash opening) {
+  write_file(fit_file(facts, opening), "");
 }
 
 }  // namespace kgen

@@ -15,8 +15,10 @@ namespace kgen {
 struct HeaderListing {
   std::set<std::string> files;
   Hash digest = 0;
+  // A project header leaves a `#pragma diagnostic push` open, and any later line might pop it.
+  bool has_open_push = false;
 
-  void serialize(auto& members) { members(files, digest); }
+  void serialize(auto& members) { members(files, digest, has_open_push); }
 };
 
 void forget_answers(const PrecompiledFacts& facts);
@@ -26,5 +28,9 @@ void save_listing(const PrecompiledFacts& facts, const Preprocessed& text);
 std::optional<HeaderListing> listing_of(StepRun& step, const PrecompiledFacts& facts);
 // Whether the headers neither test, expand nor define any of these names.
 bool ignores_macros(StepRun& step, const PrecompiledFacts& facts, Strings names);
+
+// Whether the preprocessor has confirmed the header for an opening with this key.
+bool is_known_to_fit(const PrecompiledFacts& facts, Hash opening);
+void remember_fit(const PrecompiledFacts& facts, Hash opening);
 
 }  // namespace kgen

@@ -119,7 +119,7 @@ std::set<std::string> project_functions(const std::string& module, const Layout&
     const std::string file =
         between(metadata[between(place, " file: ", ",")], "filename: \"", "\"");
     const auto [entry, is_new] = is_toolchain.try_emplace(file);
-    if (is_new) entry->second = file.starts_with('/') && layout.is_system(real_path(file));
+    if (is_new) entry->second = file.starts_with('/') && layout.is_system_header(file);
     if (!entry->second) names.insert(name);
   }
   return names;

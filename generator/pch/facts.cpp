@@ -39,6 +39,7 @@ Strings floating_flags(const Strings& command) {
 void PrecompiledFacts::save() const { write_file(file_for(path), pack(facts_mark, *this)); }
 
 std::optional<PrecompiledFacts> PrecompiledFacts::load(const std::string& path) {
+  if (path.empty()) return std::nullopt;
   auto facts = unpack<PrecompiledFacts>(facts_mark, try_read_file(file_for(path)).value_or(""));
   if (facts) facts->path = path;
   return facts;

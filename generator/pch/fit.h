@@ -5,38 +5,41 @@
 #include <optional>
 
 #include "generator/exec/step_run.h"
-#include "generator/pch/facts.h"
-#include "generator/pch/leading_includes.h"
-#include "generator/pch/preprocessed.h"
+#include "generator/pch/answers.h"
+#include "generator/pch/outline.h"
 
 namespace kgen {
-
-// What is left for the compile itself to confirm: that it comes to all of the toolchain's headers
-// through exactly these of the project. Empty when the preprocessor has confirmed the fit already.
-struct ExpectedIncludes {
-  Strings toolchain;
-  Strings project;
-
-  // The flags that make a compile list each `#include` in `file`.
-  static Strings listing_flags(const std::string& file);
-  bool are_in(const std::string& file, StepRun& step) const;
-};
 
 class HeaderFit {
  public:
   explicit HeaderFit(StepRun& step);
 
-  // Nothing when it does not fit.
-  std::optional<ExpectedIncludes> of(const PrecompiledFacts& facts);
+  // The flags that make a compile list each `#include` in `file`.
+  static Strings listing_flags(const std::string& file);
+
+  // Whether the compile should try this header.
+  bool accepts(const PrecompiledFacts& facts);
+  // Whether the compile from the accepted header has shown the rest, in its list of includes.
+  bool is_confirmed_by(const std::string& file, const PrecompiledFacts& facts);
 
  private:
-  std::optional<ExpectedIncludes> by_include_lines(const PrecompiledFacts& facts, Strings macros);
-  bool by_preprocessed_text(const PrecompiledFacts& facts, const Strings& macros);
+  bool by_include_lines(const PrecompiledFacts& facts, Strings macros);
+  bool by_preprocessed_text(const PrecompiledFacts& facts, const HeaderListing& listing,
+                            const Strings& macros);
+  const Preprocessed& preprocessed_source();
+  bool mentions_any(const std::set<std::string>& names, const Strings& listed);
+
+  enum class Proof : std::uint8_t { include_lines, own_text, known_outline };
 
   StepRun& step_;
   Strings flags_;
-  SourceOpening opening_;
+  ScanFlags scan_flags_;
+  IncludeScanner scanner_;
   std::optional<Preprocessed> source_;
+  // Of the accepted header.
+  Proof proof_ = Proof::own_text;
+  std::optional<Outline> outline_;
+  Hash outline_key_ = 0;
 };
 
 }  // namespace kgen

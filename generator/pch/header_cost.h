@@ -14,18 +14,20 @@ inline constexpr int wrapper = 330;
 // Starting one more compiler, and loading one more file into every compile after it.
 inline constexpr int step = 55;
 
-// A header of a template library.
-inline constexpr int library = 1000;
+// Of a template library, at the least.
+inline constexpr int library = 500;
+inline constexpr double most = 100'000;
 
-// `header` is spelled `<name>`.
-int of_system_header(const std::string& header);
-int of_project_text(size_t bytes);
+// A header of the language, the system or HIP, spelled `<name>`, with all that it includes.
+int of_runtime_header(const std::string& header);
+// Any other, by itself.
+double of_text(size_t statements);
 // Of instantiating and generating the code of a source with its project headers.
 int of_code(const TextSize& size);
 // Of proving a precompiled header whose headers take `cost` to parse.
-int of_witness(int cost, bool has_library, bool has_project_header);
-// Whether to precompile headers of this cost for `uses` of a pass's `sources`.
-bool pays(int cost, int uses, int sources, int overhead);
+int of_witness(int cost, bool has_project_header);
+// Of precompiling headers of this cost, less what that saves in edits of a pass's `sources`.
+double of_precompiling(int cost, int sources, int overhead);
 // Whether generating code may take longer than starting a second compiler for it.
 bool is_worth_splitting(const TextSize& size);
 

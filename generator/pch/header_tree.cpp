@@ -4,13 +4,14 @@
 #include "generator/pch/header_tree.h"
 
 #include <limits>
-#include <set>
 #include <utility>
 
 #include "generator/pch/facts.h"
+#include "generator/pch/header_choice.h"
 #include "generator/pch/header_cost.h"
 #include "generator/pch/include_order.h"
 #include "generator/pch/leading_includes.h"
+#include "generator/pch/parse_costs.h"
 #include "generator/pch/precompile.h"
 #include "rules/base/paths.h"
 #include "rules/tools/flags.h"
@@ -23,9 +24,8 @@ struct Link {
   Strings flags;
   std::string header;
   Hash hash = 0;
-  int cost = 0;
-  // Of proving a precompiled header that ends here.
-  int witness_cost = 0;
+  // For a precompiled header that ends here.
+  Candidate candidate;
 };
 
 struct Group {
@@ -50,18 +50,14 @@ struct Chain {
 };
 
 struct TreeNode {
-  TreeNode* parent = nullptr;
+  const TreeNode* parent = nullptr;
   const Chain* chain = nullptr;
   // How many of the chain's links lead here.
   size_t depth = 0;
   const Step* first_use = nullptr;
   Hash hash = 0;
-  int uses = 0;
-  // Set when one child has all the uses.
-  const TreeNode* heir = nullptr;
-  int cost_since_chosen = 0;
-  // In a debug build, all are.
-  bool chosen = true;
+  // In a debug build, all stay chosen.
+  Candidate candidate;
   // Its own step, or that of the nearest chosen node above.
   const Step* step = nullptr;
 };
@@ -72,7 +68,7 @@ using Tree = std::deque<TreeNode>;
 class HeaderPlanner {
  public:
   explicit HeaderPlanner(GraphBuilder& builder, IncludeScanner& scanner)
-      : builder_(builder), scanner_(scanner) {}
+      : builder_(builder), scanner_(scanner), costs_(scanner) {}
 
   void plan() {
     std::vector<Step*> compiles;
@@ -101,10 +97,9 @@ class HeaderPlanner {
           chain.cost + step.compilation->code_cost + (for_host ? header_cost::wrapper : 0);
     }
     for (auto& [key, tree] : trees) {
-      for (int overhead = header_cost::step;
-           !key.second && choose(tree, overhead) > most_precompiled_headers;) {
-        overhead *= 2;
-      }
+      std::vector<Candidate*> candidates;
+      for (TreeNode& node : tree) candidates.push_back(&node.candidate);
+      if (!key.second) choose_headers(candidates, most_precompiled_headers);
       for (TreeNode& node : tree) add_step(node);
     }
     for (size_t index = 0; index < compiles.size(); ++index) {
@@ -155,7 +150,7 @@ class HeaderPlanner {
       const int sources = chain.group->popularity.at(header);
       const int worth = sources == chain.group->size
                             ? std::numeric_limits<int>::max()
-                            : sources * header_cost::of_system_header(header);
+                            : sources * header_cost::of_runtime_header(header);
       return std::pair<int, std::string_view>(-worth, header);
     });
     Strings headers = chain.includes.rocm;
@@ -166,99 +161,64 @@ class HeaderPlanner {
 
   void link_headers(Chain& chain) {
     const bool has_wrapper = !has(chain.group->fixed_flags, "-nogpuinc");
-    chain.links.push_back(
-        {.flags = *chain.group->common_flags, .cost = has_wrapper ? header_cost::wrapper : 0});
+    chain.cost = has_wrapper ? header_cost::wrapper : 0;
+    chain.links.push_back({.flags = *chain.group->common_flags, .candidate = {.cost = chain.cost}});
     Strings loose = chain.flags;
     std::erase_if(loose, [&](const std::string& flag) { return has(chain.links[0].flags, flag); });
 
-    std::set<std::string> seen;
-    const auto cost_once = [&](const std::string& header) {
-      return seen.insert(header).second ? header_cost::of_system_header(header) : 0;
-    };
+    using Owner = Candidate::Owner;
+    Owner owner = Owner::runtime;
+    costs_.start(chain.path);
     for (std::string& header : sharing_order(chain)) {
       Link link{.header = std::move(header)};
-      if (is_system_header(link.header)) {
-        link.cost = cost_once(link.header);
-      } else if (is_project_header(link.header)) {
-        const HeaderClosure& closure = scanner_.closure(link.header, chain.path);
-        link.cost = header_cost::of_project_text(closure.size.bytes);
-        for (const std::string& inner : closure.system_headers) link.cost += cost_once(inner);
+      if (!is_define(link.header)) chain.cost += costs_.add(link.header);
+      if (is_project_header(link.header)) {
+        owner = Owner::project;
         std::erase_if(loose, [&](const std::string& flag) {
           const bool is_needed =
-              flag.starts_with("-I") || scanner_.mentions(closure, defined_name(flag));
+              flag.starts_with("-I") ||
+              scanner_.mentions(scanner_.closure(link.header, chain.path), defined_name(flag));
           if (is_needed) link.flags.push_back(flag);
           return is_needed;
         });
+      } else if (!IncludeOrder({link.header}).is_runtime_only()) {
+        owner = std::max(owner, Owner::library);
       }
+      link.candidate = {.owner = owner, .cost = chain.cost};
+      if (owner != Owner::runtime)
+        link.candidate.witness_cost = header_cost::of_witness(chain.cost, owner == Owner::project);
       chain.links.push_back(std::move(link));
     }
-    const bool has_library = std::ranges::any_of(seen, is_library_header);
-    bool needs_witness = false;
-    bool has_project_header = false;
-    for (Link& link : chain.links) {
-      link.hash = hash_of(link.flags, hash_of(link.header));
-      chain.cost += link.cost;
-      needs_witness =
-          needs_witness || (!link.header.empty() && !IncludeOrder({link.header}).is_runtime_only());
-      has_project_header =
-          has_project_header || (!link.header.empty() && is_project_header(link.header));
-      link.witness_cost =
-          needs_witness ? header_cost::of_witness(chain.cost, has_library, has_project_header) : 0;
-    }
+    for (Link& link : chain.links) link.hash = hash_of(link.flags, hash_of(link.header));
   }
 
   const TreeNode* insert(Tree& tree, const Chain& chain, const Step& step, Hash hash) {
+    const Layout& layout = builder_.layout;
+    const bool is_edited_by_hand =
+        !step.compilation->options.debug &&
+        !is_inside(layout.absolute(step.compilation->path), layout.build_dir);
     TreeNode* node = nullptr;
     for (size_t depth = 1; depth <= chain.links.size(); ++depth) {
-      hash = hash * 0x9E3779B97F4A7C15U + chain.links[depth - 1].hash;
+      const Link& link = chain.links[depth - 1];
+      hash = hash * 0x9E3779B97F4A7C15U + link.hash;
       TreeNode*& child = nodes_[hash];
-      if (child == nullptr) child = &tree.emplace_back(TreeNode{node, &chain, depth, &step, hash});
+      if (child == nullptr) {
+        child = &tree.emplace_back(TreeNode{node, &chain, depth, &step, hash, link.candidate});
+        child->candidate.parent = node != nullptr ? &node->candidate : nullptr;
+        child->candidate.number = tree.size() - 1;
+      }
       node = child;
-      ++node->uses;
+      node->candidate.can_wait = ++node->candidate.uses == 1 && is_edited_by_hand;
     }
     return node;
   }
 
-  static const Link& link_of(const TreeNode& node) { return node.chain->links[node.depth - 1]; }
-
-  enum class Origin : std::uint8_t { runtime, library, project };
-
-  static Origin origin_of(const TreeNode& node) {
-    const Link& link = link_of(node);
-    if (link.witness_cost == 0) return Origin::runtime;
-    return is_project_header(link.header) ? Origin::project : Origin::library;
-  }
-
-  // Returns how many it chose.
-  static size_t choose(Tree& tree, int overhead) {
-    int sources = 0;
-    for (const TreeNode& node : tree) {
-      if (node.parent == nullptr) sources += node.uses;
-      if (node.parent != nullptr && node.parent->uses == node.uses) node.parent->heir = &node;
-    }
-    size_t count = 0;
-    for (TreeNode& node : tree) {
-      const bool starts_anew = node.parent == nullptr || node.parent->chosen;
-      node.cost_since_chosen =
-          link_of(node).cost + (starts_anew ? 0 : node.parent->cost_since_chosen);
-      // An edit of a project header, or a failed witness, should leave the rest precompiled.
-      // That saves nothing in a clean build, so only a library is worth a witness of its own.
-      const bool is_worth_keeping =
-          origin_of(node) == Origin::runtime || node.cost_since_chosen >= header_cost::library;
-      const bool is_boundary =
-          node.heir == nullptr || (origin_of(node) < origin_of(*node.heir) && is_worth_keeping);
-      node.chosen = is_boundary && header_cost::pays(node.cost_since_chosen, node.uses, sources,
-                                                     overhead + link_of(node).witness_cost);
-      count += node.chosen ? 1 : 0;
-    }
-    return count;
-  }
-
   void add_step(TreeNode& node) {
     const TreeNode* above = node.parent;
-    while (above != nullptr && !above->chosen) above = above->parent;
+    while (above != nullptr && !above->candidate.chosen) above = above->parent;
     node.step = above != nullptr ? above->step : nullptr;
-    if (!node.chosen) return;
+    const Candidate& candidate = node.candidate;
+    if (!candidate.chosen) return;
 
     const Chain& chain = *node.chain;
     Strings needed;
@@ -276,13 +236,10 @@ class HeaderPlanner {
       if (!has(chain.flags, flag) || has(needed, flag)) options.flags.add(flag, all.origin(index));
     }
     const std::string& source = node.first_use->compilation->path;
-    const Layout& layout = builder_.layout;
-    const bool waits =
-        node.uses == 1 && !options.debug && !is_inside(layout.absolute(source), layout.build_dir);
     const PrecompileSpec spec{
         headers, !has(all.words(), "-nogpuinc"),
         !options.optimize.empty() && options.optimize != "0" && !has(all.words(), "-O0"),
-        waits ? source : ""};
+        candidate.can_wait ? source : ""};
     Rule rule = Rule::of(spec, precompile(builder_.toolchain, options));
     rule.parses = true;
     rule.is_host_pass = options.for_host;
@@ -293,13 +250,14 @@ class HeaderPlanner {
               .label = headers.empty() ? "the HIP wrapper" : headers.back(),
               .pool = node.first_use->pool,
               .target = node.first_use->target,
-              .priority = 1 + node.uses * node.cost_since_chosen};
+              .priority = 1 + candidate.uses * candidate.own_cost()};
     if (node.step != nullptr) step.inputs.push_back(node.step->output);
     node.step = &builder_.graph.steps.emplace_back(std::move(step));
   }
 
   GraphBuilder& builder_;
   IncludeScanner& scanner_;
+  ParseCosts costs_;
   std::map<std::pair<const Compilation*, const Strings*>, Chain> chains_;
   std::unordered_map<Hash, Group> groups_;
   std::unordered_map<Hash, TreeNode*> nodes_;

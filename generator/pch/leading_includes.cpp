@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <utility>
+#include "generator/pch/facts.h"
 #include "rules/base/files.h"
 #include "rules/base/look_log.h"
 #include "rules/base/paths.h"
@@ -14,15 +16,29 @@ bool names_a_file(std::string_view operand) {
                                 (operand.starts_with('"') && operand.ends_with('"')));
 }
 
-enum class Defines : std::uint8_t { end, count };
+// The macro in `#ifdef NAME` or `#if defined(NAME)`; "" for any other line.
+std::string macro_tested_in(const SourceLine& line) {
+  const Strings words = split(line.text, " \t()");
+  if (line.directive == "ifdef" && words.size() == 1) return words[0];
+  return line.directive == "if" && words.size() == 2 && words[0] == "defined" ? words[1] : "";
+}
 
-// `skipped` lines of a guard come first. A `#define` that counts is listed as its whole line.
-Strings leading_operands(std::string_view text, int skipped, Defines defines) {
+// It becomes an argument of a step.
+bool is_plain_text(const std::string& line) {
+  return std::ranges::all_of(line, [](char letter) { return letter >= ' ' && letter <= '~'; });
+}
+
+}  // namespace
+
+Strings leading_operands(std::string_view text, const std::string& guard, const Strings& defined,
+                         Defines defines) {
   LineReader reader(text);
   Strings operands;
-  for (; skipped > 0; --skipped) reader.next();
+  if (!guard.empty()) reader.next();
+  if (!guard.empty() && defines == Defines::end) reader.next();
   while (const std::optional<SourceLine> line = reader.next()) {
     if (line->directive == "pragma" && line->text == "once") continue;
+    if (line->directive.starts_with("if") && has(defined, macro_tested_in(*line))) continue;
     if (line->directive == "define" && defines == Defines::count) {
       operands.push_back("#define " + std::string(line->text));
       continue;
@@ -39,12 +55,17 @@ std::string name_in(std::string_view define) {
   return {define.begin(), std::ranges::find_if_not(define, is_word_letter)};
 }
 
-// It becomes an argument of a step.
-bool is_plain_text(const std::string& line) {
-  return std::ranges::all_of(line, [](char letter) { return letter >= ' ' && letter <= '~'; });
+ScanFlags ScanFlags::of(const Strings& flags) {
+  ScanFlags scan{.path = SearchPath::of(flags)};
+  const auto undefines = [](const std::string& flag) { return flag.starts_with("-U"); };
+  if (std::ranges::any_of(flags, undefines) || has(flags, "-include")) return scan;
+  scan.defined = {"__HIP__", "__HIPCC__"};
+  for (const std::string& flag : flags) {
+    if (std::string name = defined_name(flag); !name.empty())
+      scan.defined.push_back(std::move(name));
+  }
+  return scan;
 }
-
-}  // namespace
 
 bool is_for_toolchain(const std::string& name) {
   return name.starts_with('_') ||
@@ -95,12 +116,12 @@ IncludeScanner::File& IncludeScanner::header_file(const std::string& path) {
   file.text = try_read_file(on_disk(path)).value_or("");
   file.size = TextSize::of(file.text);
   file.guard = include_guard(file.text);
-  file.leading =
-      leading_operands(file.text, file.guard.value_or("").empty() ? 0 : 2, Defines::end).size();
   file.is_portable =
       !contains(file.text, "__BASE_FILE__") && !contains(file.text, "__INCLUDE_LEVEL__");
   LineReader reader(file.text);
   while (const std::optional<SourceLine> line = reader.next()) {
+    file.statements += static_cast<size_t>(std::ranges::count(line->text, ';') +
+                                           std::ranges::count(line->text, '{'));
     if (line->directive == "include" && names_a_file(line->text))
       file.includes.emplace_back(line->text);
   }
@@ -139,6 +160,16 @@ std::string IncludeScanner::search(const std::string& operand, const std::string
   const bool is_found =
       std::ranges::any_of(system_dirs_, [&](const auto& folder) { return exists(in(folder)); });
   return is_header && is_found ? "<" + name + ">" : "";
+}
+
+std::string IncludeScanner::locate(const std::string& header, const SearchPath& path) {
+  for (const Strings* folders : {&path.system, &std::as_const(system_dirs_)}) {
+    for (const std::string& folder : *folders) {
+      std::string file = join_path(folder, header.substr(1, header.size() - 2));
+      if (exists(file)) return file;
+    }
+  }
+  return {};
 }
 
 const HeaderClosure& IncludeScanner::closure(const std::string& header, const SearchPath& path) {
@@ -194,55 +225,65 @@ bool IncludeScanner::may_read(const std::string& macro, std::span<const std::str
          });
 }
 
+struct IncludeScanner::Collection {
+  const ScanFlags& flags;
+  Strings headers;
+  // The project headers whose leading includes are being followed.
+  Strings open;
+  // Defines wait for the first header that may read them, so that the runtime's come before them.
+  Strings waiting;
+
+  void add(const std::string& header) {
+    if (!is_system_header(header) || is_library_header(header))
+      append(headers, std::exchange(waiting, {}));
+    headers.push_back(header);
+  }
+};
+
 void IncludeScanner::collect(const std::string& includer, const Strings& operands,
-                             const SearchPath& path, Strings& open, SourceOpening& opening) {
-  Strings& headers = opening.includes;
-  const auto note = [&](OpeningEvent event) {
-    if (std::ranges::none_of(headers, is_project_header))
-      opening.events.push_back(std::move(event));
-  };
+                             Collection& collection) {
+  const SearchPath& path = collection.flags.path;
   for (size_t index = 0; index < operands.size(); ++index) {
     const std::string& operand = operands[index];
     if (is_define(operand)) {
       const std::string macro = name_in(operand);
       if (macro.empty()) return;
-      note({.macro = macro});
       if (is_plain_text(operand) &&
           may_read(macro, std::span(operands).subspan(index), includer, path)) {
-        headers.push_back(operand);
+        (is_for_toolchain(macro) ? collection.headers : collection.waiting).push_back(operand);
       }
       continue;
     }
     const std::string header = resolve(operand, includer, path);
     if (header.empty()) return;
-    if (has(headers, header)) continue;
-    if (is_system_header(header)) {
-      note({.header = header});
-    } else {
-      if (header.find_first_of("\"\\") != std::string::npos || !can_precede(header, open, path)) {
+    if (has(collection.headers, header)) continue;
+    if (!is_system_header(header)) {
+      if (header.find_first_of("\"\\") != std::string::npos ||
+          !can_precede(header, collection.open, path)) {
         return;
       }
       const File& file = header_file(header);
-      note({header, file.guard.value_or("")});
-      open.push_back(header);
+      collection.open.push_back(header);
       collect(header,
-              {file.includes.begin(), file.includes.begin() + static_cast<long>(file.leading)},
-              path, open, opening);
-      open.pop_back();
+              leading_operands(file.text, file.guard.value_or(""), collection.flags.defined,
+                               Defines::end),
+              collection);
+      collection.open.pop_back();
       if (!file.guard) return;
     }
-    headers.push_back(header);
+    collection.add(header);
   }
 }
 
-SourceOpening IncludeScanner::opening(const std::string& source, const SearchPath& path) {
+SourceOpening IncludeScanner::opening(const std::string& source, const ScanFlags& flags) {
   // What a scan finds is only advice, so an edit of a source is no reason to generate again.
   const LookLog::Scope unlogged(nullptr);
+  const SearchPath& path = flags.path;
   const std::string text = try_read_file(on_disk(source)).value_or("");
-  const Strings operands = leading_operands(text, 0, Defines::count);
-  SourceOpening result{.size = TextSize::of(text)};
-  Strings open;
-  collect(source, operands, path, open, result);
+  const Strings operands = leading_operands(text, "", flags.defined, Defines::count);
+  Collection collection{flags};
+  collect(source, operands, collection);
+  SourceOpening result{std::move(collection.headers), TextSize::of(text)};
   for (const std::string& operand : operands) {
     const std::string header = is_define(operand) ? "" : resolve(operand, source, path);
     if (!header.empty() && !is_system_header(header)) result.size.add(closure(header, path).size);

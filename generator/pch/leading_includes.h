@@ -23,10 +23,13 @@ struct TextSize {
   void add(const TextSize& other);
 };
 
-// A header that the preprocessor should come to, or a macro that it should define on the way.
-struct OpeningEvent {
-  std::string header;
-  std::string macro;
+// What a scan needs to know of a compile's flags.
+struct ScanFlags {
+  SearchPath path;
+  // The macros that are defined as the source starts.
+  Strings defined;
+
+  static ScanFlags of(const Strings& flags);
 };
 
 struct SourceOpening {
@@ -34,8 +37,6 @@ struct SourceOpening {
   // which the source reaches it. What a project header includes first stands before that header, so
   // that more sources share a first part. A `#define` that they may read stands among them.
   Strings includes;
-  // All that happens up to the first code of a project header.
-  std::vector<OpeningEvent> events;
   // Of the source and of the project headers that it opens with.
   TextSize size;
 };
@@ -62,6 +63,15 @@ bool is_for_toolchain(const std::string& name);
 // A system header of a library, such as rocPRIM, and not of the language, HIP or the system.
 bool is_library_header(const std::string& header);
 
+enum class Defines : std::uint8_t { end, count };
+
+// The operands of the `#include` lines that come before anything else, through a `guard` and into
+// conditions that `defined` meets. A `#define` that counts is listed as its whole line.
+Strings leading_operands(std::string_view text, const std::string& guard, const Strings& defined,
+                         Defines defines);
+// The name of the macro in a `#define` line.
+std::string name_in(std::string_view define);
+
 // Keeps what it has read, so it must not outlive an edit.
 class IncludeScanner {
  public:
@@ -69,32 +79,37 @@ class IncludeScanner {
   IncludeScanner(std::string folder, Strings system_dirs)
       : folder_(std::move(folder)), system_dirs_(std::move(system_dirs)) {}
 
-  SourceOpening opening(const std::string& source, const SearchPath& path);
+  SourceOpening opening(const std::string& source, const ScanFlags& flags);
   const HeaderClosure& closure(const std::string& header, const SearchPath& path);
   bool mentions(const HeaderClosure& closure, const std::string& word);
 
- private:
   struct File {
     std::string text;
     TextSize size;
+    // A count of `;` and `{`, since the length of names and comments says little of the work.
+    size_t statements = 0;
     std::optional<std::string> guard;
-    // The operands of all its `#include` lines, and how many of them come before anything else.
+    // The operands of all its `#include` lines.
     Strings includes;
-    size_t leading = 0;
     bool is_portable = true;
     std::optional<Words> words;
   };
 
-  std::string on_disk(const std::string& path) const;
-  bool exists(const std::string& path);
   File& header_file(const std::string& path);
   // "" when it is not found, or must not be included twice.
   std::string resolve(const std::string& operand, const std::string& includer,
                       const SearchPath& path);
+  // The path of a system header; "" when there is none.
+  std::string locate(const std::string& header, const SearchPath& path);
+
+ private:
+  struct Collection;
+
+  std::string on_disk(const std::string& path) const;
+  bool exists(const std::string& path);
   std::string search(const std::string& operand, const std::string& includer,
                      const SearchPath& path);
-  void collect(const std::string& includer, const Strings& operands, const SearchPath& path,
-               Strings& open, SourceOpening& opening);
+  void collect(const std::string& includer, const Strings& operands, Collection& collection);
   bool may_read(const std::string& macro, std::span<const std::string> operands,
                 const std::string& includer, const SearchPath& path);
   bool can_precede(const std::string& header, const Strings& open, const SearchPath& path);

@@ -1,7 +1,9 @@
 #include "generator/pch/lost_state.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <span>
+#include <utility>
 #include "rules/tools/flags.h"
 
 namespace kgen {
@@ -105,8 +107,11 @@ void add_names(std::span<const std::string_view> tokens, std::set<std::string>& 
 }
 
 void add_class_name(const Head& head, std::set<std::string>& names) {
-  add_names({std::ranges::find_first_of(head, Head{"class", "struct", "union"}), head.end()},
-            names);
+  const auto start = std::ranges::find_first_of(head, Head{"class", "struct", "union"});
+  const auto arguments = std::find(start, head.end(), "<");
+  // A specialisation's arguments are no part of its name, unless they belong to an outer class.
+  const bool is_nested = contains(fmt::format("{}", fmt::join(arguments, head.end(), "")), ">::");
+  add_names({start, is_nested ? head.end() : arguments}, names);
 }
 
 void add_friend_name(const Head& head, std::set<std::string>& names) {
@@ -119,6 +124,37 @@ void add_alias(const Head& head, std::set<std::string>& names) {
   if (!std::ranges::any_of(head, is_known)) return;
   if (has(head, "typedef")) names.emplace(head.back());
   if (has(head, "using") && has(head, "=")) names.emplace(std::ranges::find(head, "using")[1]);
+}
+
+struct ClassBody {
+  bool is_private = false;
+  bool has_private_field = false;
+  std::set<std::string> friends;
+};
+
+// When in doubt, it does.
+bool may_declare_field(const Head& head) {
+  if (head.empty() || has_any(head, {"typedef", "using", "friend", "static", "operator"}))
+    return false;
+  const auto opens_pointer = [](std::string_view left, std::string_view right) {
+    return (left == "(" || left == ":") && (right == "*" || right == "&");
+  };
+  const bool is_function = parameters_of(head) != head.end() && !has(head, "=") &&
+                           is_listed(head.back(), ") const override final noexcept") &&
+                           std::ranges::adjacent_find(head, opens_pointer) == head.end();
+  return !is_function;
+}
+
+void add_macros_that_spell(const Preprocessed& text, std::set<std::string>& names) {
+  const auto is_known = [&](std::string_view word) { return names.contains(std::string(word)); };
+  for (size_t count = 0; std::exchange(count, names.size()) < names.size();) {
+    for (const Line& line : text.lines()) {
+      if (line.kind == Preprocessed::Kind::macro && line.is_project() &&
+          std::ranges::any_of(tokens_of(line.text), is_known)) {
+        names.emplace(line.macro_name());
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -149,16 +185,28 @@ std::string changed_assert(const Preprocessed& text) {
 
 std::set<std::string> names_with_private_access(const Preprocessed& text) {
   std::set<std::string> names;
+  // For each open brace.
+  std::vector<ClassBody> bodies;
   const auto visit = [&](const std::vector<Head>& open, std::string_view token, const Line& line) {
     const Head& head = open.back();
+    bodies.resize(open.size());
+    ClassBody& body = bodies.back();
     if (line.is_system) return false;
-    if (token == "{" && has(head, "class") && !has(head, "enum")) add_class_name(head, names);
-    if (token == "private" && open.size() > 1) add_class_name(open[open.size() - 2], names);
-    if (token == ";" && has(head, "friend")) add_friend_name(head, names);
+    if (token == ":" && !head.empty() && is_listed(head.back(), "private protected public"))
+      body.is_private = head.back() == "private";
+    if ((token == ";" || token == "{") && body.is_private && may_declare_field(head))
+      body.has_private_field = true;
+    if (token == ";" && has(head, "friend")) add_friend_name(head, body.friends);
     if (token == ";") add_alias(head, names);
+    if (token == "}" && body.has_private_field && open.size() > 1) {
+      for (const Head& outer : std::span(open).first(open.size() - 1)) add_class_name(outer, names);
+      names.merge(body.friends);
+    }
+    if (token == "{") bodies.push_back({.is_private = has(head, "class") && !has(head, "enum")});
     return false;
   };
   find_outside_templates(text, is_project, visit);
+  add_macros_that_spell(text, names);
   return names;
 }
 

@@ -14,7 +14,8 @@ std::string changed_assert(const Preprocessed& text);
 std::string escaping_lambda(const Preprocessed& text);
 
 // Clang forgets which private fields are unused, and a source may hold the rest of their class.
-// These are the names of the classes that may have one, of their friends and of their aliases.
+// These are the names of the classes that may have one, of their friends and aliases, and of the
+// macros that spell any of those.
 std::set<std::string> names_with_private_access(const Preprocessed& text);
 // Whether a source, beyond the precompiled `headers`, may define a member or a friend by such a
 // name.

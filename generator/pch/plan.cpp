@@ -38,7 +38,7 @@ void ShortcutPlanner::examine(Compilation& compilation, Emit emit, bool has_gene
   const CompileOptions& options = compilation.options;
   if (compilation.obstacle.empty()) compilation.obstacle = obstacle_in(options, builder_.toolchain);
   if (!compilation.obstacle.empty()) return;
-  SourceOpening opening = scanner_.opening(compilation.path, SearchPath::of(options.flags.words()));
+  SourceOpening opening = scanner_.opening(compilation.path, ScanFlags::of(options.flags.words()));
   compilation.code_cost = header_cost::of_code(opening.size);
   // Debug information holds a checksum of the source, so no edit would stop between the two ends.
   if (options.debug) {

@@ -107,7 +107,7 @@ const Preprocessed::File* Preprocessed::file_named(std::string_view spelled, con
   if (!is_new) return &file;
   file.name = plain_spelling(unescaped(spelled));
   file.is_header = files_.size() > 1 && !spelled.starts_with('<');
-  file.is_toolchain = file.is_header && layout.is_system(real_path(file.name));
+  file.is_toolchain = file.is_header && layout.is_system_header(file.name);
   return &file;
 }
 
@@ -153,6 +153,14 @@ Strings Preprocessed::project_headers() const {
     if (line.kind == Kind::enter && line.is_project()) append_new(names, line.file->name);
   }
   return names;
+}
+
+bool Preprocessed::has_open_push() const {
+  int depth = 0;
+  for (const Line& line : lines_) {
+    if (line.is_project()) depth = std::max(0, depth + pushes(line));
+  }
+  return depth > 0;
 }
 
 Hash Preprocessed::digest() const {

@@ -48,6 +48,8 @@ class Preprocessed {
   // The names of the headers, and of those outside the toolchain.
   std::set<std::string> headers() const;
   Strings project_headers() const;
+  // Whether the project's headers push more diagnostic states than they pop.
+  bool has_open_push() const;
 
   // A hash of all that the headers declare and define. Only the toolchain's leading headers may
   // change places without changing it.

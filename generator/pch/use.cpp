@@ -23,42 +23,28 @@ void depend_on_precompiled(StepRun& step, const std::string& precompiled) {
   }
 }
 
-struct Choice {
-  std::string header;
-  ExpectedIncludes includes;
-};
-
-std::optional<Choice> fitting_precompiled(StepRun& step) {
-  std::optional<HeaderFit> fit;
-  for (std::string path = planned_precompiled(step.layout, step.output); !path.empty();) {
-    const std::optional<PrecompiledFacts> facts = PrecompiledFacts::load(path);
-    if (!facts) break;
-    if (!fit) fit.emplace(step);
-    if (std::optional<ExpectedIncludes> includes = fit->of(*facts))
-      return Choice{path, std::move(*includes)};
-    path = facts->parent;
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 bool compile_with_precompiled(StepRun& step, const CompileSpec& spec) {
-  const std::optional<Choice> choice = fitting_precompiled(step);
-  if (!choice) return false;
-  const std::string& header = choice->header;
+  std::optional<PrecompiledFacts> facts =
+      PrecompiledFacts::load(planned_precompiled(step.layout, step.output));
+  if (!facts) return false;
+  HeaderFit fit(step);
+  while (facts && !fit.accepts(*facts)) facts = PrecompiledFacts::load(facts->parent);
+  if (!facts) return false;
+  const std::string& header = facts->path;
   const std::string includes = step.scratch(".includes");
   const std::string depfile = step.scratch(".d");
   Strings command = with_colour(tool_command(step));
   append(command, header_list_flags(depfile));
-  append(command, ExpectedIncludes::listing_flags(includes));
+  append(command, HeaderFit::listing_flags(includes));
   const Strings environment = prepare_for_precompiled(command, header);
   // HIP's headers leave a `#pragma diagnostic push` open, which is not saved. This shows a `pop`.
   command.emplace_back("-Wunknown-pragmas");
   // A message about a precompiled file would name another chain of includes.
   const ProcessResult result = run_locally(step, command, environment, own_folder);
   if (!result.ok() || contains(result.output, own_folder) ||
-      contains(result.output, "-Wunknown-pragmas") || !choice->includes.are_in(includes, step)) {
+      contains(result.output, "-Wunknown-pragmas") || !fit.is_confirmed_by(includes, *facts)) {
     return false;
   }
   if (spec.keeps_offsets && has_source_offsets(step)) return false;

@@ -111,15 +111,20 @@ class Witness {
     }
     if (!plain.output) return "its witness does not compile";
     const Strings code = lines_without_offsets(*plain.output);
-    if (precompiled.output && lines_without_offsets(*precompiled.output) != code && rebuild())
+    const auto code_difference = [&] {
+      return precompiled.output ? first_difference(code, lines_without_offsets(*precompiled.output))
+                                : std::nullopt;
+    };
+    std::optional<std::string> difference = code_difference();
+    if (difference && rebuild()) {
       precompiled = compile(step_.temporary());
+      difference = code_difference();
+    }
     if (!precompiled.output) return "its witness does not compile";
     if (const auto line = first_difference(warnings, warnings_of(precompiled))) {
       return "macros or diagnostics would differ, at" + line->substr(line->find(": ") + 1);
     }
-    if (const auto line = first_difference(code, lines_without_offsets(*precompiled.output))) {
-      return "the code would differ, at " + *line;
-    }
+    if (difference) return "the code would differ, at " + *difference;
     const std::set<std::string> called = defined_functions(*plain.output);
     for (const std::string& name : functions_) {
       if (!called.contains(name))

@@ -5,6 +5,7 @@
 #include "rules/base/files.h"
 #include "tests/e2e/compiler_cache.h"
 #include "tests/e2e/other_tools.h"
+#include "tests/e2e/padding.h"
 
 namespace kgen::test {
 namespace {
@@ -128,8 +129,7 @@ TEST_CASE("misses precompile their headers once there are enough, and follow the
     space.write(name + ".hip", "#include \"shared.h\"\n" + hip_kernel(name, value));
   };
   const auto write_header = [&](int value) {
-    space.write("shared.h", fmt::format("#pragma once\n// {}\n#define VALUE {}\n",
-                                        std::string(200'000, 'x'), value));
+    space.write("shared.h", fmt::format("#pragma once{}#define VALUE {}\n", padding(), value));
   };
   const auto fresh_build = [&] {
     space.must({"rm", "-rf", "out"});

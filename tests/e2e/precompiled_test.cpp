@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "generator/pch/header_tree.h"
+#include "rules/base/compression.h"
 #include "tests/e2e/shortcuts.h"
 
 namespace kgen::test {
@@ -85,15 +86,15 @@ TEST_CASE("headers that depend on where and how often they are included keep the
   for (const TestToolchain& toolchain : both_toolchains()) {
     CAPTURE(toolchain.name);
     const Workspace space(toolchain);
-    const std::string padding = header("").substr(13);
+
     const std::map<std::string, std::string> headers{
         {"unguarded",
          "#ifdef SEEN\n#undef VALUE\n#define VALUE 2\n#else\n#define SEEN\n#define VALUE "
          "1\n#endif\n" +
-             padding},
+             padding()},
         {"half_guarded",
          "#ifndef G\n#define G\n#define VALUE 1\n#else\n#undef VALUE\n#define VALUE 2\n#endif\n" +
-             padding},
+             padding()},
         {"counter",
          header("constexpr int first = __COUNTER__;\n#define VALUE first + __COUNTER__")},
         {"base_file", header("constexpr int size = sizeof __BASE_FILE__;\n#define VALUE size")},
@@ -110,14 +111,14 @@ TEST_CASE("headers that depend on where and how often they are included keep the
             "#include \"cycle.h\"\n#ifdef LATE\n#define VALUE 2\n#else\n#define VALUE 1\n#endif"));
     for (const auto& [name, text] : headers) {
       space.write(name + ".h", text);
-      for (const std::string copy : {"1", "2"}) {
+      for (const std::string copy : {"1", "2", "3"}) {
         space.write(name + copy + ".hip",
                     "#include \"" + name + ".h\"\n" + hip_kernel("k", "VALUE"));
       }
     }
     for (const std::string folder : {"x", "y"}) {
       space.write(folder + "/same.h", header("#define VALUE '" + folder + "'"));
-      for (const std::string copy : {"1", "2"}) {
+      for (const std::string copy : {"1", "2", "3"}) {
         space.write(fmt::format("{0}/{0}{1}.hip", folder, copy),
                     "#include \"same.h\"\n" + hip_kernel("k", "VALUE"));
       }
@@ -242,9 +243,9 @@ TEST_CASE(
 
 TEST_CASE("the number of precompiled headers has a bound") {
   const Workspace space;
-  for (int index = 0; index < 100; ++index) {
-    const std::string name = "h" + std::to_string(index / 2) + ".h";
-    space.write(name, header(std::string(static_cast<size_t>(index / 2) * 50'000, ' ')));
+  for (int index = 0; index < 150; ++index) {
+    const std::string name = "h" + std::to_string(index / 3) + ".h";
+    space.write(name, header(padding(static_cast<size_t>(index / 3) * 50)));
     space.write("k" + std::to_string(index) + ".hip", "#include \"" + name + "\"\n");
   }
   const auto count = [&](const std::string& settings) {
@@ -266,8 +267,8 @@ TEST_CASE("a header that one source uses is precompiled once that source is edit
   const auto edit = [&](const std::string& value) {
     space.write("k.hip", "#include \"own.h\"\n" + hip_kernel("k", "size + " + value));
   };
-  const std::string padding(1'000'000, ' ');
-  space.write("own.h", header("constexpr int size = 1;" + padding));
+
+  space.write("own.h", header("constexpr int size = 1;" + padding()));
   edit("1");
   space.make(std::string(start) + "  k: {kind: code_object, sources: k.hip}\n");
   CHECK(used_by(space, "k.hip") == Strings{"none"});
@@ -277,7 +278,7 @@ TEST_CASE("a header that one source uses is precompiled once that source is edit
   edit("3");
   CHECK(starting_with(space.build(), "PCH").empty());
 
-  space.write("own.h", header("constexpr int size = 2;" + padding));
+  space.write("own.h", header("constexpr int size = 2;" + padding()));
   check_equals_plain(space);
   CHECK(used_by(space, "k.hip") == Strings{"none"});
 }
@@ -325,6 +326,84 @@ TEST_CASE("a macro or a header that changes the toolchain's headers is heeded") 
               "#define luidDeviceNodeMask mask[99]\n#include_next <bits/valarray_array.h>\n");
   check_equals_plain(space);
   CHECK(space.read("out/gfx90a/d.hsaco") != before);
+}
+
+TEST_CASE("sources that open alike are preprocessed once between them, and others each") {
+  const Workspace space;
+  const Folder tools;
+  const std::string log = tools.path("preprocessed");
+  tools.write_program("clang", fmt::format(R"(#!/bin/sh
+case "$*" in *../*.hip*-dD*) for word; do echo "$word"; done | grep '^[.][.]/.*hip$' >> {};; esac
+exec {} "$@"
+)",
+                                           log, stock().tool("clang")));
+  const auto preprocessed = [&] {
+    remove_file(log);
+    space.build({"-j1"});
+    return split(try_read_file(log).value_or(""), "\n");
+  };
+  space.write("common.h",
+              header("#ifndef SIZE\n#define SIZE 1\n#endif\nconstexpr int size = SIZE;"));
+  for (const std::string name : {"a", "b", "c", "d"}) {
+    space.write(name + ".h", "#pragma once\n#include \"common.h\"\nconstexpr int own = 1;\n");
+    space.write(name + ".hip", "#include \"" + name + ".h\"\n" + hip_kernel(name, "size + own"));
+  }
+  space.write("kgen.yaml", std::string(start) +
+                               "  k: {kind: code_object, per_source: true, sources: '*.hip'}\n");
+  space.generate({"--tool", "clang=" + tools.path("clang")});
+  CHECK(preprocessed().size() == 1);
+  CHECK(used_by(space, "d.hip") == Strings{"../common.h"});
+  space.write("a.hip", "#include \"a.h\"\n" + hip_kernel("a", "size * 7"));
+  CHECK(preprocessed().empty());
+
+  // Each differs from the known opening only within the header on the way.
+  space.write("sub/common.h", "#pragma once\nconstexpr int size = 9;\n");
+  for (const std::string first : {"#define SIZE 2\n#include \"common.h\"\n",
+                                  "#ifndef SIZE\n#define SIZE 3\n#include \"common.h\"\n#endif\n",
+                                  "#ifdef ABSENT\n#include \"common.h\"\n#else\n#define SIZE "
+                                  "4\n#include \"common.h\"\n#endif\n",
+                                  "#include \"sub/common.h\"\n"}) {
+    CAPTURE(first);
+    const std::string before = space.read("out/gfx90a/a.hsaco");
+    space.write("a.h", first);
+    check_equals_plain(space);
+    CHECK(space.read("out/gfx90a/a.hsaco") != before);
+  }
+}
+
+TEST_CASE("a header behind a condition that the flags meet is precompiled") {
+  const Workspace space;
+  space.write("amd.h", header("constexpr int size = 1;"));
+  space.write("choose.h",
+              "#ifdef AMD\n#include \"amd.h\"\n#else\nconstexpr int size = 2;\n#endif\n");
+  for (const std::string name : {"a", "b", "c"})
+    space.write(name + ".hip", "#include \"choose.h\"\n" + hip_kernel(name, "size"));
+  space.make(std::string(start) +
+             "  k: {kind: code_object, per_source: true, sources: '*.hip', defines: AMD}\n");
+  CHECK(used_by(space, "c.hip") == Strings{"../amd.h"});
+  const std::string before = space.read("out/gfx90a/c.hsaco");
+  space.write("c.hip", "#undef AMD\n" + space.read("c.hip"));
+  check_equals_plain(space);
+  CHECK(space.read("out/gfx90a/c.hsaco") != before);
+}
+
+TEST_CASE("the files between steps are compressed, unless the build is plain") {
+  const Workspace space(current());
+  space.write("k.hip", "#include <hip/hip_runtime.h>\n" + hip_kernel("k") + padding());
+  space.make("archs: gfx90a\ntargets:\n  k: {kind: host_object, sources: k.hip}\n");
+  check_equals_plain(space);
+  const auto files = [&](const std::string& build, const std::string& pattern) {
+    return split(space.must({"find", build + "/.kgen/obj", "-type", "f", "-name", pattern}), "\n");
+  };
+  CHECK(files(".plain", "*.zst").empty());
+  // Both passes have bitcode and an object, and there is a bundle. Only the code object is whole.
+  const Strings packed = files("out", "*.zst");
+  CHECK(packed.size() == 5);
+  CHECK(files("out", "*").size() == 6);
+  for (const std::string& file : packed)
+    CHECK(space.read(file).size() < expanded(space.read(file)).size());
+  CHECK_HAS(space.must({kgen_program(), "show", "asm", "k.hip", "--arch", "host", "-B", "out"}),
+            "__device_stub__k");
 }
 
 TEST_CASE("a debug build precompiles HIP's headers, whatever its history") {

@@ -3,6 +3,7 @@
 
 #include "rules/base/paths.h"
 #include "tests/e2e/build_contents.h"
+#include "tests/e2e/padding.h"
 #include "tests/e2e/random_project.h"
 
 namespace kgen::test {
@@ -99,7 +100,7 @@ FileTree RandomProject::files() const {
   for (const auto& [path, code] : now_.headers) {
     const std::string body = includes_text(code.includes) + header_body(stem_of(path), code.value) +
                              // Only a large header is precompiled.
-                             std::string(code.value % 2 == 0 ? 150'000 : 0, ' ') + "\n";
+                             padding(code.value % 2 == 0 ? 1000 : 0);
     files[path] =
         code.top != "guard"
             ? code.top + "\n" + body

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "tests/e2e/build_contents.h"
+#include "tests/e2e/padding.h"
 
 namespace kgen::test {
 namespace {
@@ -169,7 +170,7 @@ TEST_CASE("a header that is only tested for counts when it comes and when it goe
   for (const std::string name : {"a", "b"}) {
     space.write(name + ".hip", "#include \"test.h\"\n" + hip_kernel(name, "VALUE"));
   }
-  space.write("test.h", space.read("test.h") + "// " + std::string(200'000, 'x') + "\n");
+  space.write("test.h", space.read("test.h") + padding());
   const Strings steps = space.make(fmt::format(
       "archs: gfx90a\n{}targets:\n  k: {{kind: code_object, sources: '*.hip'}}\n", bare_hip));
   CHECK_HAS(join(starting_with(steps, "PCH"), "\n"), "test.h");

@@ -24,12 +24,12 @@ constexpr std::string_view prelude = R"(
 #define BOTH __host__ __device__
 )";
 
-// Two sources of each case open with its header, in a folder and a target of its own.
+// Three sources of each case open with its header, in a folder and a target of its own.
 void write_cases(const Workspace& space, const std::vector<Case>& cases) {
   std::string yaml = std::string("archs: gfx90a\n") + bare_hip + "targets:\n";
   for (const Case& one : cases) {
     space.write(one.name + "/h.h", header(std::string(prelude) + launch_declarations + one.header));
-    for (const char* copy : {"1", "2"}) {
+    for (const char* copy : {"1", "2", "3"}) {
       space.write(fmt::format("{0}/{0}{1}.hip", one.name, copy),
                   "#include \"h.h\"\n" + one.source + "\n");
     }
@@ -80,7 +80,7 @@ TEST_CASE("state that a header leaves open reaches the source") {
     CHECK_HAS(registered_by(space, {"out/uploaded1.o"}), "1 variable");
     CHECK_HAS(registered_by(space, {"out/registered1.o"}), "1 variable");
     CHECK_HAS(space.must({kgen_program(), "describe", "section", "-B", "out"}),
-              "none for 4: '../section/h.h' has '#pragma clang section");
+              "none for 6: '../section/h.h' has '#pragma clang section");
   }
 }
 
@@ -128,6 +128,31 @@ TEST_CASE("every error is that of the plain command") {
   }
 }
 
+TEST_CASE("a source that opens like an earlier one still gets its own errors") {
+  const std::string flags = "-Wall, -Werror";
+  const std::vector<Case> cases{
+      {"field", "class A { int unused; public: int f(); };", "int A::f() { return 1; }",
+       "private field", flags},
+      {"pointer", "struct A { int f(); private: void (*unused)(); };\nusing B = A;",
+       "int B::f() { return 1; }", "private field", flags},
+      {"macro", "class A { int unused{0}; friend int f(); };\n#define F int f()", "F { return 1; }",
+       "private field", flags},
+      {"quiet", "#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Wall\"",
+       "#pragma GCC diagnostic pop\n__global__ void k() { int v; }", "unused variable", flags}};
+  const Workspace space(current());
+  write_cases(space, cases);
+  for (const Case& one : cases) {
+    CAPTURE(one.name);
+    const std::string first = fmt::format("{0}/{0}1.hip", one.name);
+    space.write(first, "#include \"h.h\"\n");
+    space.build({one.name + "1.o"});
+    CHECK(used_by(space, first) == Strings(2, "../" + one.name + "/h.h"));
+    const ProcessResult result = space.try_build({"-j1", one.name + "2.o"});
+    CHECK_FALSE(result.ok());
+    CHECK_HAS(result.output, one.error);
+  }
+}
+
 TEST_CASE("a warning of the back end has its source line, once, and follows a later pragma") {
   const Workspace space(current());
   const auto write = [&](const std::string& first_line) {
@@ -170,8 +195,8 @@ TEST_CASE("the deferred error of a toolchain's function is not left to the linke
 TEST_CASE("the header is the one that clang finds, and means the same behind -isystem") {
   const Workspace space(current());
   for (const std::string folder : {"a", "b"}) {
-    space.write(folder + "/cfg.h", "#ifndef CFG\n#define CFG\n#define N '" + folder + "'\n/*" +
-                                       std::string(1'000'000, ' ') + "*/\n#endif\n");
+    space.write(folder + "/cfg.h",
+                "#ifndef CFG\n#define CFG\n#define N '" + folder + "'" + padding() + "#endif\n");
   }
   space.write("third/lib/late.h", header(R"(namespace lib {
 struct Tag {};

@@ -5,13 +5,14 @@
 #include "generator/deps/stored_inputs.h"
 #include "generator/pch/facts.h"
 #include "rules/base/files.h"
+#include "tests/e2e/padding.h"
 #include "tests/support/workspace.h"
 
 namespace kgen::test {
 
 // Long enough to be worth precompiling, and its source worth splitting.
 inline std::string header(std::string_view text) {
-  return "#pragma once\n" + std::string(text) + "\n/*" + std::string(1'000'000, ' ') + "*/\n";
+  return "#pragma once\n" + std::string(text) + padding();
 }
 
 inline ProcessResult try_verify(const Workspace& space, const Strings& arguments = {}) {

@@ -3,6 +3,7 @@
 
 #include "tests/e2e/compiler_cache.h"
 #include "tests/e2e/other_tools.h"
+#include "tests/e2e/padding.h"
 #include "tests/e2e/toolchain_trees.h"
 
 namespace kgen::test {
@@ -254,7 +255,7 @@ TEST_CASE("a touch, a fresh checkout and a restored build folder run no compiler
     space.write("p/kgen.yaml",
                 std::string(bare_hip) +
                     "archs: gfx90a\ntargets:\n  k: {kind: code_object, sources: '*.hip'}\n");
-    space.write("p/long.h", "#pragma once\n/*" + std::string(1'000'000, ' ') + "*/\n");
+    space.write("p/long.h", "#pragma once" + padding());
     for (const std::string name : {"a", "b", "c"}) {
       space.write("p/" + name + ".hip", "#include \"long.h\"\n" + hip_kernel(name));
     }

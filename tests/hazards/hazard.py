@@ -8,7 +8,7 @@ from typing import TypeVar
 Choice = TypeVar("Choice")
 
 # kgen precompiles and splits only where it expects a gain, which it judges by size.
-PADDING = "/*" + " " * 1_000_000 + "*/"
+PADDING = "\n#if 0\n" + ";" * 55_000 + "\n#endif\n"
 
 
 @dataclass(frozen=True)
