@@ -36,6 +36,7 @@ class Bench:
     budget: float
     seed: int
     scale: float
+    verifies: bool
 
     def tool(self, name: str) -> str:
         return str(self.sdk / "llvm/bin" / name)

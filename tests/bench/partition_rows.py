@@ -34,6 +34,9 @@ def kernels_of(code: machine_code.Code) -> dict[str, bytes]:
 
 
 class PartitionedProject(Project):
+    def verify(self) -> None:
+        """A few kernels may differ, and `equal_code` counts those that do not."""
+
     def equal_code(self) -> list[machine_code.Code]:
         """Both sides must have the same kernels. Returns those that have the same code too."""
         ours, theirs = (machine_code.read(side.folder / side.outputs[0]) for side in self.sides)

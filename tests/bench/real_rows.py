@@ -92,13 +92,15 @@ class AdoptedProject:
             path.write_text(edit(text))
             for side in (0, 1):
                 race.building[side].append(self.build(side))
+            self.verify()
         finally:
             path.write_text(text)
         race.code = self.equal_code()
         return race
 
     def verify(self) -> None:
-        self.bench.run([self.kgen, "verify", "-B", self.folders[0] / "kgen"])
+        if self.bench.verifies:
+            self.bench.run([self.kgen, "verify", "-B", self.folders[0] / "kgen"])
 
     def sizes(self) -> tuple[float, float]:
         """In MB: the build folder without precompiled headers, and the objects alone."""
@@ -114,8 +116,8 @@ class AdoptedProject:
 class RealRows:
     NAMES = ("ggml", "ggml_header", "ggml_cores", "rocthrust", "hipcub", "rocprim_tests")
 
-    def __init__(self, bench: Bench, field: Field, verifies: bool) -> None:
-        self.outer, self.field, self.verifies = bench, field, verifies
+    def __init__(self, bench: Bench, field: Field) -> None:
+        self.outer, self.field = bench, field
 
     @cached_property
     def bench(self) -> RootBench:
@@ -135,8 +137,7 @@ class RealRows:
         work = f"Clean build, {len(project.sources)} {what}"
         result = project.race_builds().result(work, goal)
         whole, objects = project.sizes()
-        if self.verifies:
-            project.verify()
+        project.verify()
         size = Result("Its build folder", [whole], [objects], 3, True, "objects", "MB")
         return [result, size]
 

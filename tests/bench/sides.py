@@ -90,6 +90,10 @@ class Project:
         ours, theirs = ([side.folder / name for name in side.outputs] for side in self.sides)
         return machine_code.require_equal(list(zip(ours, theirs, strict=True)))
 
+    def verify(self) -> None:
+        if self.bench.verifies:
+            self.bench.run([self.bench.kgen, "verify", "-B", self.sides[0].folder])
+
     def build(self, archs: Sequence[str] = ARCHS, launcher: str | None = None) -> None:
         """Brings both sides up to date, untimed; cheap after a row that has built them."""
         for side in self.sides:
@@ -109,6 +113,7 @@ class Project:
                 race.generating[index].append(side.generate(archs, launcher).seconds)
                 race.building[index].append(side.build().seconds)
             race.code = self.equal_code()
+        self.verify()
         return race
 
     def race_edits(self, edit: Callable[[], None]) -> Race:
@@ -121,4 +126,5 @@ class Project:
             # A side that is out of budget has not seen this edit.
             if len(due) == len(self.sides):
                 race.code = self.equal_code()
+        self.verify()
         return race
