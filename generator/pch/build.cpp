@@ -19,9 +19,22 @@ void kgen_wrapper_order(decltype(&__cxa_pure_virtual), decltype(&__cxa_deleted_v
 void kgen_wrapper_order(decltype(&__cxa_pure_virtual), decltype(&__cxa_deleted_virtual)) {}
 )";
 
-// Puts `headers` on top of `parent`, which may be "".
-bool precompile(StepRun& step, const PrecompileSpec& spec, const Strings& headers,
-                const std::string& parent, const Strings& flags = {}) {
+// The nearest header above that needed no witness; its path is "" when there is none.
+PrecompiledFacts runtime_above(const PrecompiledFacts& facts) {
+  std::optional<PrecompiledFacts> above = PrecompiledFacts::load(facts.parent);
+  while (above && !above->is_runtime) above = PrecompiledFacts::load(above->parent);
+  return above.value_or(PrecompiledFacts());
+}
+
+// When a header on top of another instantiates a default argument of the lower one, clang forgets
+// that its temporaries end with the call. Only the runtime's device code has none with a
+// destructor.
+bool precompile(StepRun& step, const PrecompileSpec& spec, const PrecompiledFacts& facts,
+                const Strings& flags = {}) {
+  const PrecompiledFacts base =
+      step.context.is_host_pass ? PrecompiledFacts() : runtime_above(facts);
+  const std::string& parent = base.path;
+  const Strings headers(facts.headers.begin() + std::ssize(base.headers), facts.headers.end());
   const bool orders_wrapper = parent.empty() && !step.context.is_host_pass && spec.has_wrapper;
   const std::string prefix_file = join_path(parent_of(step.output), "prefix.h");
   write_if_changed(prefix_file,
@@ -38,12 +51,14 @@ bool precompile(StepRun& step, const PrecompileSpec& spec, const Strings& header
 
 // The standard library and HIP's runtime need no witness, if the toolchain's are what clang finds.
 // Elsewhere, a source may declare an overload or a specialisation that a template should see, so
-// only their templates are instantiated early.
+// only their templates are instantiated early. That can change the order of functions, which shows
+// in unoptimised code, and in what the host's optimiser inlines.
 bool precompile_runtime(StepRun& step, const PrecompileSpec& spec, const PrecompiledFacts& facts) {
   const std::string depfile = step.scratch(".d");
   Strings flags = header_list_flags(depfile);
-  if (spec.is_optimised) append(flags, {"-Xclang", "-fpch-instantiate-templates"});
-  if (!precompile(step, spec, spec.headers, facts.parent, flags)) return false;
+  if (spec.is_optimised && !step.context.is_host_pass)
+    append(flags, {"-Xclang", "-fpch-instantiate-templates"});
+  if (!precompile(step, spec, facts, flags)) return false;
   note_headers(step, step.command, depfile);
   return step.project_reads().empty();
 }
@@ -52,8 +67,9 @@ bool precompile_runtime(StepRun& step, const PrecompileSpec& spec, const Precomp
 
 std::string build_precompiled(StepRun& step, const PrecompileSpec& spec, PrecompiledFacts& facts) {
   facts.is_toolchain_only = true;
-  if (IncludeOrder(facts.headers).is_runtime_only() && precompile_runtime(step, spec, facts))
-    return {};
+  facts.is_runtime =
+      IncludeOrder(facts.headers).is_runtime_only() && precompile_runtime(step, spec, facts);
+  if (facts.is_runtime) return {};
 
   const std::string depfile = step.scratch(".d");
   Strings flags = header_list_flags(depfile);
@@ -68,13 +84,8 @@ std::string build_precompiled(StepRun& step, const PrecompileSpec& spec, Precomp
   for (const auto find : {unsaved_pragma, changed_assert}) {
     if (std::string state = find(text); !state.empty()) return state;
   }
-  if (!precompile(step, spec, spec.headers, facts.parent))
-    return "the headers draw a warning or an error";
-  // Templates that the parent has instantiated early can put functions in another order.
-  const auto rebuild = [&] {
-    return !facts.parent.empty() && precompile(step, spec, facts.headers, "");
-  };
-  return witness_objection(step, facts, text, rebuild);
+  if (!precompile(step, spec, facts)) return "the headers draw a warning or an error";
+  return witness_objection(step, facts, text, runtime_above(facts).path);
 }
 
 }  // namespace kgen

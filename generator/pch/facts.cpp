@@ -8,7 +8,7 @@
 
 namespace kgen {
 
-constexpr std::string_view facts_mark = "kgen precompiled facts 2";
+constexpr std::string_view facts_mark = "kgen precompiled facts 3";
 
 std::string precompiled_path(const Layout& layout, Hash id) {
   return layout.in_state(state::precompiled, to_hex(id) + "/prefix.pch");

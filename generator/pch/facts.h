@@ -36,13 +36,16 @@ struct PrecompiledFacts {
   // Why no source may use it, if so.
   std::string obstacle;
   bool is_toolchain_only = false;
+  // It holds only the standard library and HIP's runtime, and so needed no witness.
+  bool is_runtime = false;
   // Under -Wunused-private-field: a source that defines something of these names must not use it.
   std::set<std::string> private_access;
   // While it waits for an edit of its only source: the hash of that source.
   Hash unedited_source = 0;
 
   void serialize(auto& members) {
-    members(parent, headers, flags, obstacle, is_toolchain_only, private_access, unedited_source);
+    members(parent, headers, flags, obstacle, is_toolchain_only, is_runtime, private_access,
+            unedited_source);
   }
   void save() const;
   static std::optional<PrecompiledFacts> load(const std::string& path);

@@ -61,8 +61,9 @@ class Chooser {
   };
 
   double price(const Candidate& node, int cost_above) const {
+    const int parsed_again = std::max(0, cost_above - node.base_cost);
     return header_cost::of_precompiling(node.cost - cost_above, sources_,
-                                        overhead_ + node.witness_cost);
+                                        overhead_ + node.witness_cost + parsed_again);
   }
 
   // An edit of a project header, or a failed witness, should leave the rest precompiled. So the

@@ -17,6 +17,8 @@ struct Candidate {
   // Of parsing all the headers from the root on, and of proving them.
   int cost = 0;
   int witness_cost = 0;
+  // Of the part that a precompiled header above could spare it from parsing again.
+  int base_cost = 0;
   // The compiles whose openings reach it.
   int uses = 0;
   // Its place among the candidates, where parents come before their children.

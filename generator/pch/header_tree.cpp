@@ -1,5 +1,5 @@
 // The leading includes of all sources with like flags form a tree. A precompiled header is made
-// where that pays, on top of the one above it. The choice is only advice: the compile action
+// where that pays. The choice is only advice: the compile action
 // checks that a header still fits before it uses it.
 #include "generator/pch/header_tree.h"
 
@@ -87,8 +87,8 @@ class HeaderPlanner {
     for (size_t index = 0; index < compiles.size(); ++index) {
       Step& step = *compiles[index];
       Chain& chain = *chains[index];
-      if (chain.links.empty()) link_headers(chain);
       const bool for_host = step.compilation->options.for_host;
+      if (chain.links.empty()) link_headers(chain, for_host);
       const std::string_view pass = for_host ? std::string_view() : step.arch->text;
       leaves.push_back(insert(trees[{pass, step.compilation->options.debug}], chain, step,
                               hash_of(pass, chain.group_hash)));
@@ -159,7 +159,7 @@ class HeaderPlanner {
     return headers;
   }
 
-  void link_headers(Chain& chain) {
+  void link_headers(Chain& chain, bool for_host) {
     const bool has_wrapper = !has(chain.group->fixed_flags, "-nogpuinc");
     chain.cost = has_wrapper ? header_cost::wrapper : 0;
     chain.links.push_back({.flags = *chain.group->common_flags, .candidate = {.cost = chain.cost}});
@@ -168,6 +168,7 @@ class HeaderPlanner {
 
     using Owner = Candidate::Owner;
     Owner owner = Owner::runtime;
+    int runtime_cost = chain.cost;
     costs_.start(chain.path);
     for (std::string& header : sharing_order(chain)) {
       Link link{.header = std::move(header)};
@@ -184,7 +185,9 @@ class HeaderPlanner {
       } else if (!IncludeOrder({link.header}).is_runtime_only()) {
         owner = std::max(owner, Owner::library);
       }
-      link.candidate = {.owner = owner, .cost = chain.cost};
+      if (owner == Owner::runtime) runtime_cost = chain.cost;
+      link.candidate = {
+          .owner = owner, .cost = chain.cost, .base_cost = for_host ? 0 : runtime_cost};
       if (owner != Owner::runtime)
         link.candidate.witness_cost = header_cost::of_witness(chain.cost, owner == Owner::project);
       chain.links.push_back(std::move(link));

@@ -5,7 +5,7 @@
 
 namespace kgen {
 
-// Its input, if it has one, is the header that it starts from.
+// Its input, if it has one, is the header above it, whose headers come before these.
 struct PrecompileSpec {
   static constexpr std::string_view action = "precompile";
   Strings headers;

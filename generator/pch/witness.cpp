@@ -94,7 +94,7 @@ class Witness {
   Witness(StepRun& step, PrecompiledFacts& facts, const Preprocessed& text)
       : step_(step), facts_(facts), text_(text) {}
 
-  std::string objection(const std::function<bool()>& rebuild) {
+  std::string objection(const std::string& runtime) {
     if (std::string reason = escaping_lambda(text_); !reason.empty()) return reason;
     const std::optional<Strings> pushed = pushed_macros(text_);
     if (!pushed) return "a macro names what '#pragma push_macro' saves";
@@ -103,28 +103,20 @@ class Witness {
     if (!text_.project_headers().empty() && !list_functions())
       return "a function in it has an error";
 
-    Trial precompiled = compile_with_valid_calls();
-    const Trial plain = compile("");
+    const Trial precompiled = compile_with_valid_calls();
+    const Trial plain = compile(runtime);
     const Strings warnings = warnings_of(plain);
     for (const std::string& warning : warnings) {
       if (!warning.starts_with(plain.source)) return "it can draw " + plain_spelling(warning);
     }
-    if (!plain.output) return "its witness does not compile";
-    const Strings code = lines_without_offsets(*plain.output);
-    const auto code_difference = [&] {
-      return precompiled.output ? first_difference(code, lines_without_offsets(*precompiled.output))
-                                : std::nullopt;
-    };
-    std::optional<std::string> difference = code_difference();
-    if (difference && rebuild()) {
-      precompiled = compile(step_.temporary());
-      difference = code_difference();
-    }
-    if (!precompiled.output) return "its witness does not compile";
+    if (!plain.output || !precompiled.output) return "its witness does not compile";
     if (const auto line = first_difference(warnings, warnings_of(precompiled))) {
       return "macros or diagnostics would differ, at" + line->substr(line->find(": ") + 1);
     }
-    if (difference) return "the code would differ, at " + *difference;
+    if (const auto line = first_difference(lines_without_offsets(*plain.output),
+                                           lines_without_offsets(*precompiled.output))) {
+      return "the code would differ, at " + *line;
+    }
     const std::set<std::string> called = defined_functions(*plain.output);
     for (const std::string& name : functions_) {
       if (!called.contains(name))
@@ -192,8 +184,8 @@ class Witness {
 }  // namespace
 
 std::string witness_objection(StepRun& step, PrecompiledFacts& facts, const Preprocessed& text,
-                              const std::function<bool()>& rebuild) {
-  return Witness(step, facts, text).objection(rebuild);
+                              const std::string& runtime) {
+  return Witness(step, facts, text).objection(runtime);
 }
 
 }  // namespace kgen

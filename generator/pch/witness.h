@@ -2,8 +2,6 @@
 // source includes the headers, probes for state that they leave open, and calls their functions.
 #pragma once
 
-#include <functional>
-
 #include "generator/exec/step_run.h"
 #include "generator/pch/facts.h"
 #include "generator/pch/preprocessed.h"
@@ -11,9 +9,9 @@
 namespace kgen {
 
 // The header is the step's temporary file, and `text` what it holds. Returns why sources must not
-// use it, or "" if IR, diagnostics and macros are equal. If the IR differs, `rebuild` may make the
-// header in another way, and says whether it did.
+// use it, or "" if IR, diagnostics and macros are equal. The other compile starts from the
+// header `runtime`, unless that is "".
 std::string witness_objection(StepRun& step, PrecompiledFacts& facts, const Preprocessed& text,
-                              const std::function<bool()>& rebuild);
+                              const std::string& runtime);
 
 }  // namespace kgen

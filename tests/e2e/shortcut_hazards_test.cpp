@@ -153,6 +153,49 @@ TEST_CASE("a source that opens like an earlier one still gets its own errors") {
   }
 }
 
+TEST_CASE("a default argument's temporary ends with its call, whichever header instantiates it") {
+  for (const TestToolchain& toolchain : both_toolchains()) {
+    CAPTURE(toolchain.name);
+    const Workspace space(toolchain);
+    space.write("upper.h", header(std::string(prelude) + R"(
+template <class T> struct Mark { BOTH Mark() {} BOTH ~Mark() { __builtin_trap(); } };
+template <class T> struct Box { BOTH static int get(const Mark<T>& = Mark<T>()) { return 1; } };
+static_assert(sizeof(Box<int>) == 1);)"));
+    space.write("lower.h",
+                header("#include \"upper.h\"\ninline BOTH int f() { return Box<int>::get(); }\n"
+                       "using Unevaluated = decltype(Box<int>::get());" +
+                       padding(5000)));
+    for (const std::string copy : {"1", "2", "3", "4", "5"}) {
+      space.write("upper" + copy + ".hip", "#include \"upper.h\"\n");
+      space.write(
+          "lower" + copy + ".hip",
+          "#include \"lower.h\"\n__attribute__((host, device, used)) void g(volatile int* x) {\n"
+          "  int one = Box<int>::get();\n  *x = one;\n}\n");
+    }
+    space.make(std::string("archs: gfx90a\n") + bare_hip +
+               "targets:\n  k: {kind: host_object, per_source: true, sources: '*.hip'}\n");
+    CHECK(used_by(space, "upper1.hip") == Strings(2, "../upper.h"));
+    CHECK(used_by(space, "lower1.hip") == Strings(2, "../lower.h"));
+    check_verifies(space);
+  }
+}
+
+TEST_CASE("host code that builds a string keeps its instructions behind the standard headers") {
+  const Workspace space(current());
+  for (const std::string copy : {"1", "2", "3"}) {
+    space.write("k" + copy + ".hip",
+                "#include <filesystem>\n#include <random>\nchar* find(const char*);\n"
+                "int f(const char* x) { static const std::string name = \"name\";\n"
+                "  return *find(name.c_str()) + std::string(x).substr(2).size(); }\n");
+    space.write("bare" + copy + ".hip", "int g();\n");
+  }
+  space.make(
+      "archs: gfx90a\ntargets:\n  k: {kind: host_object, per_source: true, sources: '*.hip', std: "
+      "c++17}\n");
+  CHECK(has(used_by(space, "k1.hip"), "<random>"));
+  check_verifies(space);
+}
+
 TEST_CASE("a warning of the back end has its source line, once, and follows a later pragma") {
   const Workspace space(current());
   const auto write = [&](const std::string& first_line) {

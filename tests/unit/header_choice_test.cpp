@@ -23,7 +23,7 @@ struct RandomTree {
       Candidate* parent = number == 0 ? nullptr : &nodes[dice() % number];
       const int cost = (parent != nullptr ? parent->cost : 0) + below(1500);
       nodes.push_back({parent, Candidate::Owner::project, cost, header_cost::of_witness(cost, true),
-                       0, number});
+                       0, 0, number});
       ending.push_back(1 + below(6));
       for (Candidate* node = &nodes.back(); node != nullptr; node = node->parent)
         node->uses += ending.back();
@@ -39,8 +39,9 @@ struct RandomTree {
     for (const Candidate& node : nodes) {
       sum += ending[node.number] * start_of(&node);
       if (!node.chosen) continue;
-      sum -= header_cost::of_precompiling(node.cost - start_of(node.parent), nodes[0].uses,
-                                          header_cost::step + node.witness_cost);
+      sum -= header_cost::of_precompiling(
+          node.cost - start_of(node.parent), nodes[0].uses,
+          header_cost::step + node.witness_cost + start_of(node.parent));
     }
     return sum;
   }
