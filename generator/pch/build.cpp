@@ -26,9 +26,9 @@ PrecompiledFacts runtime_above(const PrecompiledFacts& facts) {
   return above.value_or(PrecompiledFacts());
 }
 
-// When a header on top of another instantiates a default argument of the lower one, clang forgets
-// that its temporaries end with the call. Only the runtime's device code has none with a
-// destructor.
+// If a header on top of another instantiates a default argument of the lower one, clang forgets
+// that its temporaries end with the call. So only the runtime's device code is built upon, where
+// none has a destructor.
 bool precompile(StepRun& step, const PrecompileSpec& spec, const PrecompiledFacts& facts,
                 const Strings& flags = {}) {
   const PrecompiledFacts base =

@@ -43,7 +43,8 @@ bool HeaderFit::accepts(const PrecompiledFacts& facts) {
   const std::optional<HeaderListing> listing = listing_of(step_, facts);
   if (!listing) return false;
   outline_.reset();
-  if (has_same_folders && !listing->has_open_push)
+  // Debug information shows the choice, so what other sources have shown must not count there.
+  if (has_same_folders && !listing->has_open_push && !has(step_.command, "-g"))
     outline_ = Outline::of(step_.inputs.at(0), facts, listing->files, scanner_, scan_flags_);
   if (outline_) outline_key_ = hash_of(flags_, outline_->meaning() ^ listing->digest);
   const bool is_known = outline_ && is_known_to_fit(facts, outline_key_);

@@ -1,6 +1,6 @@
 // The leading includes of all sources with like flags form a tree. A precompiled header is made
-// where that pays. The choice is only advice: the compile action
-// checks that a header still fits before it uses it.
+// where that pays. The choice is only advice: the compile action checks that a header still fits
+// before it uses it.
 #include "generator/pch/header_tree.h"
 
 #include <limits>

@@ -357,12 +357,12 @@ std::string plan_compile(Planner& planner, const CompileRequest& request) {
             .cuid = is_hip ? cuid_for(planner, request) : 0,
             .pool = pool != nullptr ? std::string_view(pool->text) : std::string_view(),
             .compilation = &compilation};
-  // With a shortcut, `ninja -v` does not show the whole call anyway. A host object may be shipped.
-  const bool is_whole = compilation.obstacle.empty() && request.emit == Emit::object &&
-                        !is_partitioned(planner, compilation, request.arch, request.emit);
+  // Partitions read their module themselves, and a host object with its fat binary may be shipped.
+  const bool compresses = compilation.obstacle.empty() && request.emit == Emit::object &&
+                          !is_partitioned(planner, compilation, request.arch, request.emit);
   const bool compresses_object =
-      is_whole && (!request.for_host || request.fat_binary.ends_with(placeholder_name));
-  step.is_compressed = compilation.splits ? is_whole : compresses_object;
+      compresses && (!request.for_host || request.fat_binary.ends_with(placeholder_name));
+  step.is_compressed = compilation.splits ? compresses : compresses_object;
   if (!compilation.splits) return planner.add(std::move(step));
   const PlainCall& call = request.for_host
                               ? host_call(planner, *source.settings, request.rdc)
