@@ -232,11 +232,14 @@ struct IncludeScanner::Collection {
   Strings open;
   // Defines wait for the first header that may read them, so that the runtime's come before them.
   Strings waiting;
+  // Without `..`, since a header is read once however it is spelled.
+  std::set<std::string> added;
 
   void add(const std::string& header) {
     if (!is_system_header(header) || is_library_header(header))
       append(headers, std::exchange(waiting, {}));
     headers.push_back(header);
+    added.insert(normal_path(header));
   }
 };
 
@@ -256,7 +259,7 @@ void IncludeScanner::collect(const std::string& includer, const Strings& operand
     }
     const std::string header = resolve(operand, includer, path);
     if (header.empty()) return;
-    if (has(collection.headers, header)) continue;
+    if (collection.added.contains(normal_path(header))) continue;
     if (!is_system_header(header)) {
       if (header.find_first_of("\"\\") != std::string::npos ||
           !can_precede(header, collection.open, path)) {

@@ -371,6 +371,22 @@ exec {} "$@"
   }
 }
 
+TEST_CASE("a header that is reached by many spellings is followed once") {
+  const Workspace space;
+  // There are 2^20 ways to the last.
+  for (int level = 0; level < 20; ++level) {
+    space.write(
+        fmt::format("a/h{}.h", level),
+        fmt::format("#pragma once\n#include \"../a/h{0}.h\"\n#include \"./h{0}.h\"\n", level + 1));
+  }
+  space.write("a/h20.h", header("constexpr int size = 1;"));
+  for (const std::string name : {"a", "b", "c"})
+    space.write(name + ".hip", "#include \"a/h0.h\"\n" + hip_kernel(name, "size"));
+  space.make(std::string(start) + "  k: {kind: code_object, per_source: true, sources: '*.hip'}\n");
+  CHECK(used_by(space, "c.hip") == Strings{"../a/h0.h"});
+  CHECK(space.read("out/build.ninja").size() < 20'000);
+}
+
 TEST_CASE("a header behind a condition that the flags meet is precompiled") {
   const Workspace space;
   space.write("amd.h", header("constexpr int size = 1;"));
