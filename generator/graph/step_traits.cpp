@@ -28,7 +28,8 @@ void StepTraits::complete(const Recipe& recipe) {
 }
 
 Hash release_of(const Recipe& recipe, const Toolchain& toolchain) {
-  Hash key = hash_of(toolchain.system_include_dirs, hash_of(KGEN_VERSION));
+  // The number rises when a cache may hold wrong results of an older kgen.
+  Hash key = hash_of(toolchain.system_include_dirs, hash_of(KGEN_VERSION, 1));
   for (const Tool tool : recipe.tools) key = hash_of(to_hex(toolchain.program(tool).release), key);
   if (recipe.reads_device_libraries) {
     key = hash_of(to_hex(toolchain.device_libraries.identity), key);
