@@ -70,7 +70,8 @@ bool Outline::is_confirmed_by(const Strings& listed, StepRun& step) const {
     next = std::find_if(next, listed.end(), [&](const std::string& path) {
       return names(directive, path) || !step.is_system_file(path);
     });
-    return next != listed.end() && names(directive, *next++);
+    if (next == listed.end()) return false;
+    return names(directive, *next++);
   });
 }
 

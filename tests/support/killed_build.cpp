@@ -33,22 +33,27 @@ bool is_at_a_turning_point(pid_t process) {
   return call.op == PTRACE_SYSCALL_INFO_ENTRY && has(calls, call.entry.nr);
 }
 
+// Under PTRACE_TRACEME each new process would get a SIGSTOP, and one that outlived the tracer with
+// that pending would stay stopped.
 pid_t start_traced_ninja(const std::string& folder) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) _exit(1);
+  const Descriptor wait_for_tracer(ends[0]);
+  const Descriptor go(ends[1]);
   const pid_t ninja = fork();
   if (ninja == 0) {
     const int nowhere = open("/dev/null", O_WRONLY);
     dup2(nowhere, STDOUT_FILENO);
     dup2(nowhere, STDERR_FILENO);
-    if (ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) == 0) {
+    close(go.number());
+    if (!wait_for_tracer.read_all().value_or("").empty()) {
       execlp("ninja", "ninja", "-j1", "-C", folder.c_str(), nullptr);
     }
     _exit(127);
   }
-  int status = 0;
-  if (waitpid(ninja, &status, 0) != ninja || !WIFSTOPPED(status)) _exit(1);
-  ptrace(PTRACE_SETOPTIONS, ninja, nullptr,
-         PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC);
-  ptrace(PTRACE_SYSCALL, ninja, nullptr, nullptr);
+  constexpr long options =
+      PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC;
+  if (ptrace(PTRACE_SEIZE, ninja, nullptr, options) != 0 || !go.write_all("go")) _exit(1);
   return ninja;
 }
 
@@ -71,7 +76,7 @@ std::string trace(const std::string& folder, Victim victim, size_t place) {
         kill(victim == Victim::ninja ? ninja : process, SIGKILL);
       }
     }
-    const bool is_from_tracing = is_call || stop == SIGTRAP || stop == SIGSTOP;
+    const bool is_from_tracing = is_call || stop == SIGTRAP;
     ptrace(PTRACE_SYSCALL, process, nullptr, static_cast<long>(is_from_tracing ? 0 : stop));
   }
   return killed_at;
