@@ -52,6 +52,7 @@ TEST_CASE("no other choice of headers saves more") {
     CAPTURE(seed);
     RandomTree tree(seed);
     std::vector<Candidate*> candidates;
+    candidates.reserve(tree.nodes.size());
     for (Candidate& node : tree.nodes) candidates.push_back(&node);
     choose_headers(candidates, candidates.size());
     const double chosen = tree.saving();
