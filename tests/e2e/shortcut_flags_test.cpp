@@ -55,12 +55,12 @@ std::vector<Trial> trials_of_every_flag() {
   return trials;
 }
 
-// A header pays only for two sources, so each target has a twin that is never built.
+// A header pays only for three sources, so each target has a twin with two, which is never built.
 void check_flags(const TestToolchain& toolchain, bool with_twins, std::span<const Trial> trials) {
   const Workspace space(toolchain);
   space.write("h.h", header(std::string(launch_declarations).append(math_header)));
   space.write("k.hip", math_source);
-  space.write("twin.hip", math_source);
+  for (const char* name : {"twin1.hip", "twin2.hip"}) space.write(name, math_source);
   std::string yaml = "archs: gfx1030\ndefaults: {flags: -nogpuinc}\ntargets:\n";
   Strings targets;
   for (const Trial& trial : trials) {
@@ -70,7 +70,7 @@ void check_flags(const TestToolchain& toolchain, bool with_twins, std::span<cons
         fmt::format("kind: host_object, {}: ['{}']", is_for_host ? "host_flags" : "flags",
                     join(trial.flags, "', '"));
     yaml += fmt::format("  {}: {{sources: k.hip, {}}}\n", name, rest);
-    if (with_twins) yaml += fmt::format("  twin_{}: {{sources: twin.hip, {}}}\n", name, rest);
+    if (with_twins) yaml += fmt::format("  twin_{}: {{sources: twin*.hip, {}}}\n", name, rest);
   }
   space.write("kgen.yaml", yaml);
   space.generate();
